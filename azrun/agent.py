@@ -43,8 +43,8 @@ class Search(Protocol):
     @property
     def edges(self) -> NDArray[np.void]: ...
 
-    def clear(self, board: Board, simulations: int) -> None:
-        """Begin a tree, with room for that many simulations."""
+    def clear(self, board: Board, simulations: int, reuse: bool) -> None:
+        """Begin a tree, with room for that many simulations. `reuse` is as in `Agent.think`."""
 
     def run(self, board: Board, simulations: int, each_move: bool) -> int:
         """Grow the tree, and return the best root edge."""
@@ -71,14 +71,23 @@ class Agent:
             raise TypeError("only the fast network has a tree that kernels can take")
         return self._search.tree(simulations, plies)
 
-    def think(self, board: Board, simulations: int, *, each_move: bool = False) -> Thought:
-        """With `each_move`, every legal move gets that many simulations. 0 gives the prior."""
-        self._clear(board, simulations * len(board.legal_moves) if each_move else simulations)
+    def think(
+        self, board: Board, simulations: int, *, each_move: bool = False, reuse: bool = False
+    ) -> Thought:
+        """With `each_move`, every legal move gets that many simulations. 0 gives the prior.
+
+        With `reuse`, the fast network adds them to what it has found of this position one or two
+        plies before, if that search was with `reuse` too.
+        """
+        moves = len(board.legal_moves) if each_move else 1
+        self._clear(board, simulations * moves, reuse)
         return self._run(board, simulations, each_move)
 
-    def ponder(self, board: Board, simulations: int, step: int) -> Iterator[Thought]:
+    def ponder(
+        self, board: Board, simulations: int, step: int, *, reuse: bool = False
+    ) -> Iterator[Thought]:
         """`think`, with a result after every `step` simulations. A proven result ends it early."""
-        self._clear(board, simulations)
+        self._clear(board, simulations, reuse)
         for done in range(0, max(simulations, 1), step):
             yield self._run(board, min(step, simulations - done), False)
             if self._search.nodes[0]["proven"]:
@@ -114,10 +123,10 @@ class Agent:
         plies_to_end = int(reached["plies_to_end"]) + 1 if is_proven else None
         return Line(moves, float(reached["draw"]), plies_to_end)
 
-    def _clear(self, board: Board, simulations: int) -> None:
+    def _clear(self, board: Board, simulations: int, reuse: bool) -> None:
         if board.outcome():
             raise ValueError("the game is over")
-        self._search.clear(board, simulations)
+        self._search.clear(board, simulations, reuse)
 
     def _run(self, board: Board, simulations: int, each_move: bool) -> Thought:
         best = self._search.run(board, simulations, each_move)

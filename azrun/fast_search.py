@@ -6,24 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from azrun.kernel import tree as trees
-from azrun.kernel.features import MAX_FEATURES
+from azrun.kernel.emitting import BLOCK
+from azrun.kernel.reuse import NO_MOVE
 from azrun.kernel.search import search
-from azrun.kernel.tree import (
-    EDGES_PER_NODE,
-    EXPLORATION,
-    FIRST_PLAY_COST,
-    VALUE_UNITS,
-    Network,
-    Tree,
-)
-from azrun.kernel.vectors import BLOCK
+from azrun.kernel.tree import EDGES_PER_NODE, VALUE_UNITS, Network, Tree
 from azrun.layout import Layout, layout_of
+from azrun.memory import aligned
 from variants import Board, Variant
 from variants.kernel import records
+from variants.stepping import boxed
 
 Weights = dict[str, NDArray[Any]]
 
-_CACHE_LINE = 64
+_NO_MOVES = NO_MOVE, NO_MOVE
+_KEPT_FOR_EACH_NEW, _MOST_KEPT = 7, 200_000  # nodes
 
 
 class FastSearch:
@@ -32,7 +28,9 @@ class FastSearch:
         self._layout = layout_of(variant)
         self._network = _network(self._layout, weights)
         self._prior_power = prior_power
-        self._tree = self._grow(1, 1)
+        self._history: bytes  # the keys up to the root, if its tree may be reused
+        self._played, self._room = _NO_MOVES, 0  # since then; and the most nodes to keep
+        self._grow(1, 1)
 
     @property
     def nodes(self) -> NDArray[np.void]:
@@ -46,37 +44,53 @@ class FastSearch:
         """A tree with room for that many simulations, that far into a game."""
         nodes = len(self._tree.nodes)
         if simulations >= nodes or plies + nodes >= len(self._tree.history):
-            self._tree = self._grow(max(simulations + 1, nodes), 2 * plies + 64)
+            self._grow(max(simulations + 1, nodes), 2 * plies + 64)
         return self._tree
 
-    def clear(self, board: Board, simulations: int) -> None:
-        tree = self.tree(simulations, board.ply)
+    def clear(self, board: Board, simulations: int, reuse: bool) -> None:
+        kept = min(_KEPT_FOR_EACH_NEW * simulations, _MOST_KEPT) if reuse else 0
+        tree, earlier = self.tree(simulations + kept, board.ply), self._history
+        self._history, self._room = board.history.tobytes() if reuse else b"", kept
+        played = board.move_stack[len(earlier) // board.history.itemsize - 1 :]
+        if earlier and self._history.startswith(earlier) and len(played) in (1, 2):
+            self._played = played[0].code, played[1].code if played[1:] else NO_MOVE
+        else:
+            self._played, tree.tally["nodes"] = _NO_MOVES, 0
         tree.history[: board.ply + 1] = board.history
-        tree.tally["nodes"] = 0
 
     def run(self, board: Board, simulations: int, each_move: bool) -> int:
-        best = search(self._tree, board.position, board.ply, simulations, each_move)
+        played, self._played = self._played, _NO_MOVES
+        best = search(
+            self._boxes,
+            boxed(board.position),
+            board.ply,
+            played,
+            simulations,
+            self._room,
+            each_move,
+        )
         self.variant.check_hooks()
         return best
 
-    def _grow(self, nodes: int, plies: int) -> Tree:
+    def _grow(self, nodes: int, plies: int) -> None:
         tables, tally = self.variant.tables, records.new(trees.TALLY)
-        tally["exploration"], tally["first_play_cost"] = EXPLORATION, FIRST_PLAY_COST
         tally["prior_power"] = self._prior_power
         bound = int(tables["move_bound"])
-        return Tree(
+        self._history = b""
+        self._tree = Tree(
             tables,
             self._layout.record,
             tally,
             records.new(records.MOVES),
+            records.new(trees.SHOWN),
             self._network,
             np.zeros(nodes, trees.NODE),
             np.zeros(bound + nodes * min(bound, EDGES_PER_NODE), trees.EDGE),
-            _aligned(np.zeros((nodes, self._network.rows.shape[1]), np.int16)),
+            aligned(np.zeros((nodes, self._network.rows.shape[1]), np.int16)),
             np.zeros(nodes, np.uint32),
             np.zeros(plies + nodes + 1, np.int64),
-            np.zeros(MAX_FEATURES, np.int32),
         )
+        self._boxes = Tree._make(boxed(it) if isinstance(it, np.void) else it for it in self._tree)
 
 
 def _network(layout: Layout, weights: Weights) -> Network:
@@ -94,13 +108,4 @@ def _network(layout: Layout, weights: Weights) -> Network:
         raise ValueError("this network was made for another board, or for other pieces")
     if not (np.isfinite(weights["head"]).all() and np.isfinite(weights["biases"]).all()):
         raise ValueError("this network holds weights that are not numbers")
-    return Network(*(_aligned(weights[name]) for name in Network._fields))
-
-
-def _aligned(array: NDArray[Any]) -> NDArray[Any]:
-    """A copy that starts on a cache line, so that no vector load straddles two."""
-    memory = np.empty(array.nbytes + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
-    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
-    copy[...] = array
-    return copy
+    return Network(*(aligned(weights[name]) for name in Network._fields))

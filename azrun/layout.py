@@ -1,5 +1,6 @@
 """The shape of a variant's network: which inputs its rules call for, and where each lies."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from azrun.kernel import features
 from azrun.kernel.features import STATES
+from azrun.kernel.move_features import THREATS
 from variants import Variant
 from variants.kernel import records
 from variants.kernel.squares import mask, members, pack, unpack
@@ -28,8 +30,16 @@ class Layout(NamedTuple):
         return self.forms * (2 * self.squares + 3)
 
     @property
+    def bias_shapes(self) -> dict[str, tuple[int, ...]]:
+        """In the order of `azrun.kernel.move_features`."""
+        return {
+            "captures": (self.forms, self.forms + 2, STATES, 2),
+            "safety": (self.forms, THREATS, STATES, STATES),
+        }
+
+    @property
     def biases(self) -> int:
-        return self.forms * STATES * (2 * (self.forms + 2) + STATES)
+        return sum(map(math.prod, self.bias_shapes.values()))
 
 
 def layout_of(variant: Variant) -> Layout:

@@ -66,7 +66,7 @@ def play_out(
 
 
 def searching_player(agent: Agent, simulations: int) -> Player:
-    return lambda board, _: agent.think(board, simulations).best
+    return lambda board, _: agent.think(board, simulations, reuse=True).best
 
 
 def fixed_player(variant: Variant, name: str, playouts: int) -> Player:

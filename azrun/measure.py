@@ -83,7 +83,7 @@ def play_games(
             elif book:
                 move, value = book.choose(board)
             else:
-                move, value, *_ = agent.think(board, simulations)
+                move, value, *_ = agent.think(board, simulations, reuse=True)
             values.append((1 + value if board.turn else 1 - value) / 2)
             san.append(board.san_and_push(move))
         rows.append(

@@ -1,136 +1,84 @@
-"""The fast network in torch, in the form that is best to train.
+"""The fast network in the form that is best to train.
 
 Each row of the compiled network is here a sum of its own weights and of shared ones, so that what
 is learned about a piece on one square carries over to others. `fold` adds them up for play.
 """
 
-from typing import Any
+import math
 
 import numpy as np
-import torch
-from torch import Tensor, nn
+from numpy.typing import NDArray
 
 from azrun.agent import Weights
-from azrun.kernel import gradients
 from azrun.kernel.features import STATES
+from azrun.kernel.gradients import BIAS_GAIN, HEAD, Floats
 from azrun.kernel.tree import VALUE_UNITS
 from azrun.kernel.vectors import ONE
 from azrun.layout import Layout
-from azrun.samples import Samples
-
-_BIAS_GAIN = 4.0  # a bias is one number, and would otherwise learn far slower than a row does
 
 
-class FastNetwork(nn.Module):
-    """Every table but `extras` and the value head has the mover's form for its first axis."""
+class Model:
+    """Where each table lies in a learner's two matrices, `rows` and `numbers`.
+
+    Every table but `extras`, `hidden` and `head` has a piece's form for its first axis.
+    """
 
     def __init__(self, layout: Layout, width: int) -> None:
-        super().__init__()
         forms, squares = layout.forms, layout.squares
+        self.layout, self.width = layout, width
+        self.row_places, self.row_count = _places(
+            pieces=(forms, 2, squares, STATES),
+            extras=(len(layout.extras),),
+            hidden=(VALUE_UNITS,),
+            origins=(forms, squares + 1),
+            targets=(forms, squares + 2),
+            pieces_by_square=(forms, 2, squares, 1),
+            pieces_by_state=(forms, 2, 1, STATES),
+        )
+        self.number_places, self.number_count = _places(head=(VALUE_UNITS, 4), **layout.bias_shapes)
 
-        def table(*shape: int) -> nn.Parameter:
-            return nn.Parameter(torch.zeros(shape))
+    def shared(self) -> NDArray[np.uint32]:
+        """For each input of a piece, the two rows that come with it."""
+        both = np.broadcast_arrays(
+            *(self.row_places[f"pieces_by_{it}"] for it in ("square", "state"))
+        )
+        return np.stack(both, axis=-1).reshape(-1, 2).astype(np.uint32)
 
-        self.pieces = table(forms, 2, squares, STATES, width)
-        self.pieces_by_square = table(forms, 2, squares, 1, width)
-        self.pieces_by_state = table(forms, 2, 1, STATES, width)
-        self.extras = table(len(layout.extras), width)
-        self.hidden = table(VALUE_UNITS, width)
-        self.head = table(VALUE_UNITS, 4)
-        self.origins = table(forms, squares + 1, width)
-        self.targets = table(forms, squares + 2, width)
-        self.captures = table(forms, forms + 2, STATES, 2)
-        self.safety = table(forms, STATES, STATES)
+    def zeros(self) -> tuple[Floats, Floats]:
+        return np.zeros((self.row_count, self.width), np.float32), np.zeros(
+            self.number_count, np.float32
+        )
 
-    @torch.no_grad()
-    def initialise(self, seed: int) -> None:
+    def initialise(self, seed: int) -> tuple[Floats, Floats]:
         """The outputs start at zero: every move equally likely, and every position even."""
-        generator = torch.Generator().manual_seed(seed)
-        self.pieces_by_square.normal_(0, 0.02, generator=generator)
-        self.pieces_by_state.normal_(0, 0.02, generator=generator)
-        self.hidden.normal_(0, self.hidden.shape[1] ** -0.5, generator=generator)
-        self.extras[0] = 0.25  # the bias, which starts most units inside their range
-        self.head[:, 3] = 0.1
-        for shortcut in (self.pieces_by_square, self.pieces_by_state, self.extras):
-            shortcut[..., :3] = 0
+        (rows, numbers), at, width = self.zeros(), self.row_places, self.width
+        random = np.random.default_rng(seed)
+        for name in ("pieces_by_square", "pieces_by_state"):
+            rows[at[name]] = random.normal(0, 0.02, (*at[name].shape, width))
+        rows[at["extras"][0]] = 0.25  # the bias, which starts most units inside their range
+        rows[:, :3] = 0  # the shortcut to the outcome
+        rows[at["hidden"]] = random.normal(0, width**-0.5, (VALUE_UNITS, width))
+        numbers[self.number_places["head"][:, 3]] = 0.1
+        return rows, numbers
 
-    def rows(self) -> Tensor:
-        pieces = self.pieces + self.pieces_by_square
-        pieces += self.pieces_by_state
-        return torch.cat([pieces.flatten(end_dim=-2), self.extras])
-
-    def policy(self) -> tuple[Tensor, Tensor]:
-        rows = torch.cat([self.origins.flatten(end_dim=-2), self.targets.flatten(end_dim=-2)])
-        return rows, _BIAS_GAIN * torch.cat([self.captures.flatten(), self.safety.flatten()])
-
-    def forward(self, samples: Samples) -> tuple[Tensor, Tensor]:
-        """The body of each position, and its logits of win, draw and loss."""
-        sums = _SumRows.apply(self.rows(), samples)  # type: ignore[no-untyped-call]
-        body = sums.clamp(0, 1)
-        units = torch.relu(body @ self.hidden.T + self.head[:, 3])
-        return body, units @ self.head[:, :3] + sums[:, :3]
-
-    def losses(self, samples: Samples) -> tuple[Tensor, Tensor]:
-        """The cross-entropies of the policy and of the outcome."""
-        body, logits = self(samples)
-        value, draw = torch.tensor(samples.outcomes).T
-        outcome = torch.stack([(1 - draw + value) / 2, draw, (1 - draw - value) / 2], dim=1)
-        return (
-            _PolicyLoss.apply(body, *self.policy(), samples),  # type: ignore[no-untyped-call]
-            nn.functional.cross_entropy(logits, outcome),
-        )
-
-    @torch.no_grad()
-    def fold(self) -> Weights:
+    def fold(self, rows: Floats, numbers: Floats) -> Weights:
         """The arrays of `azrun.kernel.tree.Network`."""
-        policy, biases = self.policy()
-        rounded = {"rows": self.rows(), "hidden": self.hidden, "policy": policy}
-        return {
-            name: (ONE * table).round().clamp(-32767, 32767).to(torch.int16).numpy()
-            for name, table in rounded.items()
-        } | {"head": self.head.numpy().copy(), "biases": biases.numpy()}
+        shared, inputs = self.shared(), self.layout.inputs
+        folded = rows[: inputs + VALUE_UNITS + self.layout.policy_rows].copy()
+        for column in shared.T:
+            folded[: len(shared)] += rows[column]
+        rounded = (ONE * folded).round().clip(-32767, 32767).astype(np.int16)
+        parts = np.split(rounded, [inputs, inputs + VALUE_UNITS])
+        return dict(zip(("rows", "hidden", "policy"), parts, strict=True)) | {
+            "head": numbers[self.number_places["head"]],
+            "biases": BIAS_GAIN * numbers[HEAD:],
+        }
 
 
-class _SumRows(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, rows: Tensor, samples: Samples) -> Tensor:
-        context.samples, context.shape = samples, rows.shape
-        sums = torch.zeros(len(samples), rows.shape[1])
-        gradients.exchange_rows(
-            rows.detach().numpy(), samples.feature_counts, samples.features, sums.numpy(), False
-        )
-        return sums
-
-    @staticmethod
-    def backward(context: Any, slopes: Tensor) -> tuple[Tensor, None]:
-        samples, rows = context.samples, torch.zeros(context.shape)
-        gradients.exchange_rows(
-            rows.numpy(),
-            samples.feature_counts,
-            samples.features,
-            slopes.contiguous().numpy(),
-            True,
-        )
-        return rows, None
-
-
-class _PolicyLoss(torch.autograd.Function):
-    """Only legal moves get a logit, and one pass finds both the loss and its gradients."""
-
-    @staticmethod
-    def forward(
-        context: Any, body: Tensor, rows: Tensor, biases: Tensor, samples: Samples
-    ) -> Tensor:
-        context.slopes = [torch.zeros_like(tensor) for tensor in (body, rows, biases)]
-        loss = gradients.policy_loss(
-            (body.detach().numpy(), rows.detach().numpy(), biases.detach().numpy()),
-            samples.move_counts,
-            samples.moves,
-            np.empty(len(samples.moves), np.float32),
-            tuple(slope.numpy() for slope in context.slopes),
-        )
-        return torch.tensor(loss)
-
-    @staticmethod
-    def backward(context: Any, slope: Tensor) -> tuple[Tensor | None, ...]:
-        return *(part * slope for part in context.slopes), None
+def _places(**shapes: tuple[int, ...]) -> tuple[dict[str, NDArray[np.int64]], int]:
+    """Consecutive indices in each of these shapes, and their number."""
+    places, count = {}, 0
+    for name, shape in shapes.items():
+        places[name] = count + np.arange(math.prod(shape)).reshape(shape)
+        count += places[name].size
+    return places, count

@@ -13,7 +13,7 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError
 
-# The fast network diverges under SGD at 0.05. AdamW's decay would shrink the weights to nothing.
+# The fast network diverges under SGD at 0.05. The adaptive decay would shrink the weights away.
 _SGD_DEFAULTS = {"rate": 0.005, "weight_decay": 1e-4}
 
 
@@ -71,13 +71,13 @@ class SelfPlaySettings(Settings):
         8, ge=0, le=100, description="A game starts with up to this many random moves."
     )
     td_lambda: float = Field(
-        0.95, ge=0, le=1, description="1 learns the game's result, 0 the search's own value."
+        0.94, ge=0, le=1, description="1 learns the game's result, 0 the search's own value."
     )
     prior_power: float = Field(
         0.85, gt=0, le=1, description="The prior is raised to this, which keeps it from narrowing."
     )
     value_scale: float = Field(
-        0.5, gt=0, le=100, description="How far search values outweigh the prior in a target."
+        0.75, gt=0, le=100, description="How far search values outweigh the prior in a target."
     )
     max_plies: int = Field(300, ge=1, le=10_000, description="A longer game is cut off.")
     parallel_games: int = Field(
@@ -93,15 +93,18 @@ class SelfPlaySettings(Settings):
 
 
 class LearnerSettings(Settings):
-    optimiser: Literal["adamw", "sgd"] = Field("adamw", description="sgd is AlphaZero's.")
+    optimiser: Literal["adaptive", "sgd"] = Field("adaptive", description="sgd is AlphaZero's.")
     schedule: Literal["linear", "steps"] = Field("linear", description="How the rate falls.")
-    rate: float = Field(6e-3, gt=0, le=1, description="The learning rate before it falls.")
+    rate: float = Field(1.5e-3, gt=0, le=1, description="The learning rate before it falls.")
     steps_at: list[Annotated[float, Field(gt=0, lt=1)]] = Field(
         [0.143, 0.429, 0.714], description="steps: shares of the budget at which it falls tenfold."
     )
     momentum: float = Field(0.9, ge=0, lt=1, description="sgd: its momentum.")
     weight_decay: float = Field(0.01, ge=0, le=1, description="The optimiser's weight decay.")
-    batch: int = Field(1024, ge=1, le=65_536, description="Positions in each step.")
+    value_weight: float = Field(
+        0.4, gt=0, le=100, description="The value's loss counts this much beside the policy's."
+    )
+    batch: int = Field(256, ge=1, le=65_536, description="Positions in each step.")
     reuse: float = Field(2.0, gt=0, le=100, description="Times that a position is learned from.")
     window_share: float = Field(
         0.4, gt=0, le=1, description="The newest share of all positions that is replayed."

@@ -1,11 +1,15 @@
 """Training positions, as the network sees them, with their targets."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from azrun.kernel.move_features import COLUMNS
+from azrun.kernel.spans import copy_spans
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,7 @@ class Samples:
     feature_counts: NDArray[np.int32]
     features: NDArray[Any]  # input rows
     move_counts: NDArray[np.int32]
-    moves: NDArray[Any]  # (moves, 5): two policy rows, two biases, the target probability
+    moves: NDArray[Any]  # of each: its policy rows and biases, and then its target probability
     outcomes: NDArray[np.float32]  # (positions, 2): the mover's value, and the chance of a draw
 
     def __len__(self) -> int:
@@ -32,7 +36,7 @@ class Samples:
             np.empty(positions, np.int32),
             np.empty(features, np.int32),
             np.empty(positions, np.int32),
-            np.empty((moves, 5), np.uint16),
+            np.empty((moves, COLUMNS + 1), np.uint16),
             np.empty((positions, 2), np.float32),
         )
 
@@ -42,6 +46,8 @@ class Samples:
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
         columns = zip(*(part.arrays().values() for part in parts or [cls.empty()]), strict=True)
         return cls(*map(np.concatenate, columns))
 
@@ -49,13 +55,14 @@ class Samples:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def take(self, indices: NDArray[np.integer]) -> Self:
-        return type(self)(
-            self.feature_counts[indices],
-            self.features.take(_spans(self.feature_counts, indices), axis=0),
-            self.move_counts[indices],
-            self.moves.take(_spans(self.move_counts, indices), axis=0),
-            self.outcomes[indices],
-        )
+        return self.gather([self], indices)
+
+    @classmethod
+    def gather(cls, parts: Sequence[Self], indices: NDArray[np.integer]) -> Self:
+        """`concatenate(parts).take(indices)`, without the copy in between."""
+        features = _gather([(part.feature_counts, part.features) for part in parts], indices)
+        moves = _gather([(part.move_counts, part.moves) for part in parts], indices)
+        return cls(*features, *moves, np.concatenate([part.outcomes for part in parts])[indices])
 
     def batches(self, size: int) -> list[Self]:
         """Consecutive views, of which the last may be shorter."""
@@ -70,10 +77,23 @@ class Samples:
         return [type(self)(*batch) for batch in zip(*columns, strict=True)] if len(self) else []
 
 
-def _spans(counts: NDArray[np.int32], indices: NDArray[np.integer]) -> NDArray[np.int64]:
-    """The flat entries of the chosen positions, in order."""
-    chosen = counts[indices]
-    shifts = np.cumsum(counts)[indices] - np.cumsum(chosen)
-    entries: NDArray[np.int64] = np.repeat(shifts, chosen)
-    entries += np.arange(len(entries))
-    return entries
+def _gather(
+    parts: Sequence[tuple[NDArray[np.int32], NDArray[Any]]], indices: NDArray[np.integer]
+) -> tuple[NDArray[np.int32], NDArray[Any]]:
+    """The counts and the flat entries of the chosen positions, from those of all."""
+    flats = [np.ascontiguousarray(flat) for _, flat in parts]
+    kind, shape = flats[0].dtype, flats[0].shape[1:]
+    entry_bytes = kind.itemsize * math.prod(shape)
+
+    def addresses(counts: NDArray[np.int32], flat: NDArray[Any]) -> NDArray[np.int64]:
+        ends = np.cumsum(counts, dtype=np.int64)
+        if (flat.dtype, flat.shape) != (kind, (ends[-1:].sum(), *shape)):
+            raise ValueError("the counts are not those of the entries")
+        return flat.ctypes.data + (ends - counts) * entry_bytes
+
+    sources = [addresses(counts, flat) for (counts, _), flat in zip(parts, flats, strict=True)]
+    chosen = np.concatenate([counts for counts, _ in parts])[indices]
+    entries = np.empty((chosen.sum(), *shape), kind)
+    lengths = chosen.astype(np.int64) * entry_bytes
+    copy_spans(addresses(chosen, entries), np.concatenate(sources)[indices], lengths)
+    return chosen, entries

@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 
 from azrun.agent import Weights
 from azrun.fast_search import FastSearch
+from azrun.kernel import selfplay as kernel
 from azrun.kernel.features import MAX_FEATURES
 from azrun.kernel.gumbel import CONTENDER
 from azrun.kernel.plan import contender_room, plan_of
-from azrun.kernel.selfplay import Notes, play_game
 from azrun.recipe import SelfPlaySettings
 from azrun.resnet import is_resnet
 from azrun.samples import Samples
 from variants import Variant
+from variants.kernel import records
+
+_ROOM = 20_000  # positions, about, that one call of the kernel plays
 
 
 class Game(NamedTuple):
@@ -47,23 +50,30 @@ def play_games(
     tree.tally["published"] = plan.puct
     bound = int(variant.tables["move_bound"])
     contenders, spare = np.zeros(contender_room(settings), CONTENDER), np.zeros(bound, np.float32)
-    room = Samples.empty(longest, longest * MAX_FEATURES, longest * bound)
-    notes = Notes(**room.arrays())
+    room = Samples.empty(
+        longest + _ROOM, longest * MAX_FEATURES + 64 * _ROOM, longest * bound + 32 * _ROOM
+    )
     played = np.zeros(longest, np.int64)
+    starts, games = np.zeros(len(seeds), records.POSITION), np.zeros(len(seeds), kernel.GAME)
+    games["seed"], starts[:] = seeds, variant.start()
+    for number, seed in enumerate(seeds.tolist() if variant.rules.shuffle != "none" else ()):
+        starts[number] = variant.start(seed)
 
-    games, plies, scores = [], [], []
-    for seed in seeds.tolist():
-        tree.tally["random"] = seed
-        start = variant.start(seed)
-        positions, length, score = play_game(tree, plan, start, contenders, spare, notes, played)
+    parts, done = [], 0
+    while done < len(games):
+        notes = kernel.Notes(records.new(kernel.FILLED), **room.arrays())
+        done += kernel.play_games(
+            tree, plan, starts[done:], games[done:], contenders, spare, notes, played
+        )
         variant.check_hooks()
-        games.append(_first(room, positions))
-        plies.append(length)
-        scores.append(score if score >= 0 else math.nan)
-    simulations = int(tree.tally["simulations"])
-    last_game = game_of(variant, seed, played[: plies[-1]].tolist()) if games else None
+        parts.append(_filled(room, *notes.filled.tolist()))
+    plies, scores = games["plies"].copy(), games["white_score"]
     return SelfPlayResult(
-        Samples.concatenate(games), np.array(plies), np.array(scores), simulations, last_game
+        Samples.concatenate(parts),
+        plies,
+        np.where(scores < 0, math.nan, scores),
+        int(tree.tally["simulations"]),
+        game_of(variant, int(seeds[-1]), played[: plies[-1]].tolist()) if parts else None,
     )
 
 
@@ -72,12 +82,8 @@ def game_of(variant: Variant, seed: int, codes: list[int]) -> Game:
     return Game(variant.fens.format(variant.start(seed)), moves)
 
 
-def _first(room: Samples, positions: int) -> Samples:
-    feature_counts, move_counts = room.feature_counts[:positions], room.move_counts[:positions]
+def _filled(room: Samples, positions: int, features: int, moves: int) -> Samples:
+    sizes = (positions, features, positions, moves, positions)
     return Samples(
-        feature_counts.copy(),
-        room.features[: feature_counts.sum()].copy(),
-        move_counts.copy(),
-        room.moves[: move_counts.sum()].copy(),
-        room.outcomes[:positions].copy(),
+        *(it[:size].copy() for it, size in zip(room.arrays().values(), sizes, strict=True))
     )

@@ -26,6 +26,8 @@ class Thinker:
     """Cuts a search into steps of a few milliseconds, whatever the speed of its network."""
 
     search: Agent | Rollout
+    reuse: bool = False  # as in `Agent.think`
+    done: int = 0  # new simulations of the latest search, so far
     rate: float = 0.0  # simulations a second, lately
 
     def warm_up(self) -> None:
@@ -48,11 +50,15 @@ class Thinker:
         if isinstance(self.search, Rollout):
             thoughts = self.search.ponder(board, simulations, step, seed=seed)
         else:
-            thoughts = self.search.ponder(board, simulations, step)
+            thoughts = self.search.ponder(board, simulations, step, reuse=self.reuse)
+        kept = 0
         for count, thought in enumerate(thoughts, 1):
             elapsed = time.perf_counter() - started
+            visits = int(thought.visits.sum())
+            kept = max(visits - min(step, simulations), 0) if count == 1 else kept
+            self.done = visits - kept
             if count > 2:
-                self.rate = float(thought.visits.sum()) / elapsed
+                self.rate = self.done / elapsed
             yield thought
             if seconds is not None and elapsed * (1 + 0.5 / count) >= seconds:
                 return

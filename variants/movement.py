@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from variants import betza, regions
 from variants.betza import Hop, Step
+from variants.kernel.rays import RAYS_EACH_WAY
 from variants.kernel.records import PathKind
 from variants.kernel.squares import Squares, mask
 from variants.schema import BLACK, BySide, Piece, Region, Rules, for_side
@@ -36,11 +37,21 @@ class Reach:
     captures: Squares = 0
     en_passant: Squares = 0
     threats: Squares = 0
+    steps: Squares = 0
     exposed: Squares = 0
     resets_clock: Squares = 0
     paths: dict[tuple[object, ...], Path] = field(default_factory=dict)
     targets: Squares = 0  # all that it could ever move to
     on_empty_board: Squares = 0  # the same, without hops
+
+
+class Fan(NamedTuple):
+    """A reach's paths, parted into those that a `FAN` record can stand for and the others."""
+
+    upwards: tuple[Squares, ...]
+    downwards: tuple[Squares, ...]
+    held: tuple[Path, ...]
+    loose: tuple[Path, ...]
 
 
 class _Ability(NamedTuple):
@@ -72,6 +83,27 @@ def reaches(rules: Rules, piece: Piece, side: int, unmoved: bool = False) -> lis
     return _reaches(rules.files, rules.ranks, tuple(abilities), region, side)
 
 
+def fan_of(reach: Reach) -> Fan:
+    """The kernel lets a piece do on any square of its fan whatever it could ever do there."""
+    fan = Fan((), (), (), ())
+    for path in reach.paths.values():
+        up, down, targets = path.high, path.low, path.high | path.low
+        is_ray = path.kind == PathKind.RIDE
+        if path.kind == PathKind.LAME:  # one target behind all its blockers is the end of a ray
+            targets, blockers = path.high, path.low
+            up, down = (targets | blockers, 0) if blockers < targets else (0, targets | blockers)
+            is_ray = targets.bit_count() == 1 and not down & targets - 1
+        allowed_steps = reach.quiet | (targets if path.quiet else 0)
+        allowed_threats = reach.captures | (targets if path.captures else 0)
+        too_much = (up | down) & (reach.steps & ~allowed_steps | reach.threats & ~allowed_threats)
+        ups, downs = fan.upwards + (up,) * bool(up), fan.downwards + (down,) * bool(down)
+        if is_ray and not too_much and max(len(ups), len(downs)) <= RAYS_EACH_WAY:
+            fan = Fan(ups, downs, (*fan.held, path), fan.loose)
+        else:
+            fan = fan._replace(loose=(*fan.loose, path))
+    return fan
+
+
 @lru_cache(maxsize=256)
 def _reaches(
     width: int, height: int, abilities: tuple[_Ability, ...], region: Squares, side: int
@@ -82,7 +114,7 @@ def _reaches(
             if ability.origins >> square & 1:
                 _add(reach, ability, square, width, height, -1 if side == BLACK else 1)
     for reach in found:
-        for name in ("quiet", "captures", "threats", "targets", "on_empty_board"):
+        for name in ("quiet", "captures", "threats", "steps", "targets", "on_empty_board"):
             setattr(reach, name, getattr(reach, name) & region)
     return found
 
@@ -139,6 +171,7 @@ def _add(reach: Reach, ability: _Ability, square: int, width: int, height: int, 
     reach.targets |= targets
     reach.on_empty_board |= targets if step.hop == Hop.NONE else 0
     reach.threats |= targets if step.captures else 0
+    reach.steps |= targets if step.moves else 0
     reach.exposed |= targets if ability.exposes and step.moves else 0
     reach.resets_clock |= targets if ability.resets_clock and step.moves else 0
 

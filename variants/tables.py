@@ -10,9 +10,10 @@ from variants import material, results
 from variants.errors import VariantError
 from variants.forms import Form, Forms
 from variants.kernel import records
+from variants.kernel.rays import pack_fan
 from variants.kernel.records import Ending, PathKind, Record, Tables
 from variants.kernel.squares import Squares, mask, members, pack, unpack
-from variants.movement import region_mask
+from variants.movement import fan_of, region_mask
 from variants.schema import BLACK, WHITE, BySide, Rules, for_side
 
 Pieces = Literal["all"] | list[str]
@@ -59,6 +60,7 @@ def _fill_board(tables: Tables, rules: Rules) -> None:
     tables["light"] = pack(material.light_squares(rules))
     around = [(f, r) for f in (-1, 0, 1) for r in (-1, 0, 1) if f or r]
     for square, (file, rank) in enumerate(everywhere):
+        tables["single"][square] = pack(1 << square)
         tables["neighbours"][square] = squares((file + f, rank + r) for f, r in around)
         tables["file_of"][square] = squares((file, r) for r in range(ranks))
         tables["rank_of"][square] = squares((f, rank) for f in range(files))
@@ -73,22 +75,25 @@ def _fill_board(tables: Tables, rules: Rules) -> None:
 
 def _fill_reaches(tables: Tables, forms: Forms) -> None:
     paths: list[tuple[object, ...]] = []
+    fans: dict[tuple[tuple[Squares, ...], tuple[Squares, ...]], int] = {}
     for cell in forms.cells:
         rows, keys = [], _keys(f"cell {cell}", records.MAX_SQUARES)
         for reach, key in zip(forms.reaches(cell), keys, strict=False):
-            start = len(paths)
-            paths += [(pack(low), pack(high), *rest) for low, high, *rest in reach.paths.values()]
+            start, fan = len(paths), fan_of(reach)
+            paths += [(pack(low), pack(high), *rest) for low, high, *rest in fan.loose + fan.held]
             hot = map(pack, (reach.quiet, reach.captures, reach.threats))
-            cold = map(pack, (reach.en_passant, reach.exposed, reach.resets_clock))
-            rows.append((*hot, start, len(paths), key, *cold))
+            cold = map(pack, (reach.steps, reach.en_passant, reach.exposed, reach.resets_clock))
+            index = fans.setdefault((fan.upwards, fan.downwards), len(fans))
+            rows.append((*hot, start, start + len(fan.loose), len(paths), index, key, *cold))
+        if len(paths) > records.MAX_PATHS:
+            raise VariantError(
+                f"the pieces have more than {records.MAX_PATHS:,} rides and lame leaps over all "
+                "squares, which is the limit. Use fewer pieces that have many",
+                key="pieces",
+            )
         tables["reach"][cell, : len(rows)] = np.array(rows, records.REACH)
-    if len(paths) > records.MAX_PATHS:
-        raise VariantError(
-            f"the pieces have {len(paths):,} rides and lame leaps over all squares, and "
-            f"{records.MAX_PATHS:,} is the limit. Use fewer pieces that have many",
-            key="pieces",
-        )
     tables["paths"][: len(paths)] = np.array(paths, records.PATH)
+    tables["fans"]["words"][: len(fans)] = np.array([pack_fan(*it) for it in fans], np.uint64)
 
 
 def _fill_cell(row: Record, forms: Forms, cell: int) -> None:

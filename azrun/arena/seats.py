@@ -47,7 +47,7 @@ class OwnSeat:
             search = Agent(variant, entrant.weights)
             self._player = match.searching_player(search, nodes)
         if budget.movetime or budget.clock:
-            self._thinker = Thinker(search)
+            self._thinker = Thinker(search, reuse=True)
 
     def new_game(self) -> None:
         if self._thinker:

@@ -1,4 +1,4 @@
-"""What the network is shown of a position and of a move. Play and training both use this.
+"""What the network is shown of a position. Play and training both use this.
 
 Everything is in the mover's view, mirrored so that the mover's king is on the left where the rules
 allow it. A piece's *state* is whether it is attacked (no; yes; by a piece of lower rank) and
@@ -10,20 +10,21 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.kernel.jit import inlined, kernel
-from variants.kernel.attacks import attacks_from, occupied_squares
-from variants.kernel.encoding import CASTLING, DROP, EN_PASSANT, cell_of, origin_of, target_of
+from azrun.kernel.jit import inlined, int64, kernel
+from azrun.kernel.vectors import count_sets
+from variants.kernel.attacks import cell_at, occupied_squares
+from variants.kernel.endings import row_pieces
 from variants.kernel.records import MAX_SQUARES, MAX_TYPES, Moves, Position, Record, Tables, record
 from variants.kernel.squares import (
     SQUARES,
-    Squares,
-    contains,
     first,
+    lowest,
     nothing,
     only,
     read,
     rest,
     size,
+    word,
     write,
 )
 
@@ -41,6 +42,7 @@ NEAR = 4  # files or ranks from a king; a piece further off counts as this far
 NEAR_ROWS = (NEAR + 1) * (2 * NEAR + 1)
 GAPS = 2  # a line that lacks more pieces than this to be a row is not shown
 MAX_FEATURES = (2 + 2 * GAPS) * MAX_SQUARES + 2 * MAX_TYPES * _MOST_IN_HAND + 20
+_ANY_COUNT = 0xFFFF  # as a mask, it tells the compiler that an index is not from the end
 
 # Where each group of input rows begins, after the pieces; 0 if the rules have no use for it.
 LAYOUT = record(
@@ -62,39 +64,42 @@ LAYOUT = record(
     ("line_count", np.int64),
     ("lines", SQUARES, 4 * MAX_SQUARES),  # every set of squares that would make a row
     ("mirrors", np.bool_),
-    ("offsets", np.int8, (2, MAX_SQUARES, MAX_SQUARES)),  # by a king's side and square, and another
+    (
+        "offsets",
+        np.uint8,
+        (2, MAX_SQUARES, MAX_SQUARES),
+    ),  # by a king's side and square, and another
     ("on_the_right", np.int8, (2, MAX_SQUARES)),  # by mover
-    ("views", np.int8, (2, 2, MAX_SQUARES)),  # by mover and by whether mirrored
+    ("views", np.uint8, (2, 2, MAX_SQUARES)),  # by mover and by whether mirrored
 )
 
-# What the policy needs of `Moves`, small enough to keep with each node of a search.
+# What the network needs of `Moves`, kept with each node of a search. A side's *cover* of a square
+# is the number of ranks from that of its lowest attacker up, or 0 if it has none.
 SIGHT = record(
     ("mirrored", np.int64),
-    ("ours", SQUARES),
-    ("ours_twice", SQUARES),
-    ("theirs", SQUARES),
-    ("theirs_below", SQUARES, MAX_TYPES),
+    ("loose", SQUARES),  # that neither side attacks
+    ("cover", np.uint8, (3, 128)),  # the mover's, the other side's, and 1 where the mover has two
 )
 
 
 @inlined
 def look(tables: Tables, layout: Record, position: Position, moves: Moves, sight: Record) -> None:
-    us = position.turn
+    us = position.turn & 1
     king = read(position.royals) & read(position.pieces[us])
     sight.mirrored = 0
-    if layout.mirrors and king and not rest(king):
+    if layout.mirrors and size(king) == 1:
         sight.mirrored = layout.on_the_right[us, first(king)]
-    write(sight.ours, read(moves.attacks[us]))
-    write(sight.ours_twice, read(moves.attacks_twice[us]))
-    write(sight.theirs, read(moves.attacks[1 - us]))
-    for rank in range(tables.ranks_of_pieces):
-        write(sight.theirs_below[rank], read(moves.attacks_below[1 - us, rank]))
+    for owner in range(2):
+        count_sets(moves.attacks_below[us ^ owner, 1], tables.ranks_of_pieces, sight.cover, owner)
+    count_sets(moves.attacks_twice, 1, sight.cover, 2)
+    write(sight.loose, ~read(moves.attacks[0]) & ~read(moves.attacks[1]))
 
 
 @inlined
-def _state(square: int, attacks: Squares, by_lower: Squares, defences: Squares) -> int:
-    attacked = int(contains(attacks, square)) + int(contains(by_lower, square))
-    return 2 * attacked + int(contains(defences, square))
+def state_of(tables: Tables, cell: int, threat: int, defence: int) -> int:
+    """From the cover that each side has of the piece's square."""
+    by_lower = int64(threat) + tables.cells[cell].rank > tables.ranks_of_pieces
+    return 2 * (int(threat != 0) + int(by_lower)) + int(defence != 0)
 
 
 @inlined
@@ -121,26 +126,34 @@ def _side_features(
 
 
 @inlined
-def _siege_features(
-    tables: Tables, layout: Record, position: Position, moves: Moves, side: int,
+def _piece_features(
+    tables: Tables, layout: Record, position: Position, moves: Moves, sight: Record, owner: int,
     features: NDArray[np.int32], count: int,
 ) -> int:  # fmt: skip
-    """The free squares of one side's king, and where each enemy piece stands in relation to it."""
-    own, owner = read(position.pieces[side]), side ^ position.turn
-    royals = read(position.royals) & own
-    if not royals:
-        return count
-    king = first(royals)
-    steps = read(tables.reach[position.cells[king], king].quiet)
-    flights = size(steps & ~own & ~read(moves.attacks[1 - side]))
-    features[count] = layout.flights + owner * FLIGHT_ROWS + min(flights, FLIGHT_ROWS - 1)
-    count += 1
-    enemies = read(position.pieces[1 - side])
-    while enemies:
-        square, enemies = first(enemies), rest(enemies)
-        piece = (position.cells[square] ^ position.turn) - 2
-        features[count] = layout.nearness + piece * NEAR_ROWS + layout.offsets[side, king, square]
+    """One side's pieces, where each stands in relation to the enemy king, and its free squares."""
+    us, mirrored, squares = position.turn & 1, sight.mirrored & 1, layout.squares
+    side, count = us ^ owner, count & _ANY_COUNT
+    enemies = read(position.pieces[side ^ 1])
+    royals, king, besieges = read(position.royals) & enemies, 0, 0
+    if royals:
+        king, besieges = first(royals), 1
+        steps = read(tables.reach[cell_at(position, king), king].quiet)
+        flights = min(size(steps & ~enemies & ~read(moves.attacks[side])), FLIGHT_ROWS - 1)
+        features[count] = layout.flights + (owner ^ 1) * FLIGHT_ROWS + flights
         count += 1
+    for half in range(2):
+        pieces = word(read(position.pieces[side]), half)
+        while pieces:
+            square, pieces = 64 * half + lowest(pieces), pieces & pieces - 1
+            cell = cell_at(position, square)
+            piece, seen = (cell ^ us) - 2, int64(layout.views[us, mirrored, square])
+            state = state_of(
+                tables, cell, sight.cover[owner ^ 1, square], sight.cover[owner, square]
+            )
+            features[count] = (piece * squares + seen) * STATES + state
+            offset = int64(layout.offsets[side ^ 1, king, square])
+            features[count + 1] = layout.nearness + piece * NEAR_ROWS + offset
+            count = count + 1 + besieges & _ANY_COUNT
     return count
 
 
@@ -155,10 +168,7 @@ def _gap_features(
     decides who must move last, and a sum of rows could not learn it for each square.
     """
     empty = read(tables.board) & ~occupied_squares(position)
-    counted, pieces = nothing(), read(position.pieces[side])
-    while pieces:
-        square, pieces = first(pieces), rest(pieces)
-        counted |= only(square) if tables.cells[position.cells[square]].in_rows else nothing()
+    counted = row_pieces(tables, position, side)
     lacks_one = lacks_two = nothing()
     for index in range(layout.line_count):
         lacking = read(layout.lines[index]) & ~counted
@@ -176,25 +186,17 @@ def _gap_features(
     return count
 
 
-@kernel
+@inlined
 def position_features(
-    tables: Tables, layout: Record, position: Position, moves: Moves, mirrored: int,
+    tables: Tables, layout: Record, position: Position, moves: Moves, sight: Record,
     features: NDArray[np.int32],
 ) -> int:  # fmt: skip
     """Write the position's input rows, and return their number."""
-    us, count = position.turn, 0
-    for side in range(2):
-        pieces = read(position.pieces[side])
-        attacks, defences = read(moves.attacks[1 - side]), read(moves.attacks[side])
-        while pieces:
-            square, pieces = first(pieces), rest(pieces)
-            cell = position.cells[square]
-            by_lower = read(moves.attacks_below[1 - side, tables.cells[cell].rank])
-            place = ((cell ^ us) - 2) * layout.squares + layout.views[us, mirrored, square]
-            features[count] = place * STATES + _state(square, attacks, by_lower, defences)
-            count += 1
+    us, mirrored, count = position.turn & 1, sight.mirrored & 1, 0
+    for owner in range(2):
+        side = us ^ owner
+        count = _piece_features(tables, layout, position, moves, sight, owner, features, count)
         count = _side_features(tables, layout, position, mirrored, side, features, count)
-        count = _siege_features(tables, layout, position, moves, side, features, count)
         if layout.gaps:
             count = _gap_features(tables, layout, position, mirrored, side, features, count)
 
@@ -216,48 +218,6 @@ def position_features(
         features[count] = layout.move_number + min(position.move_number, MOVE_NUMBER_ROWS) - 1
         count += 1
     if read(position.passed):
-        features[count] = layout.en_passant + layout.views[us, mirrored, position.passer]
+        features[count] = layout.en_passant + int64(layout.views[us, mirrored, position.passer])
         count += 1
     return count
-
-
-@inlined
-def move_features(
-    tables: Tables, layout: Record, position: Position, sight: Record, move: int
-) -> tuple[int, int, int, int]:
-    """A move's two policy rows, which no other move of the position shares, and its two biases.
-
-    The rows go by (form, origin or "dropped") and by (arriving form, target or castling wing).
-    The biases go by (mover, victim, state at the target, check) and (mover, both states).
-    """
-    us, squares, forms = position.turn, layout.squares, layout.forms
-    origin, target, arriving = origin_of(move), target_of(move), cell_of(move)
-    mover = arriving if move & DROP else position.cells[origin] + 0
-    form, victim = (mover >> 1) - 1, position.cells[target] >> 1
-    seen_from = layout.views[us, sight.mirrored, origin] + 0
-    seen_to = layout.views[us, sight.mirrored, target] + 0
-
-    theirs, by_lower = read(sight.theirs), read(sight.theirs_below[tables.cells[mover].rank])
-    before, defences = _state(origin, theirs, by_lower, read(sight.ours)), read(sight.ours)
-    if move & DROP:
-        seen_from, before = squares, 0
-    elif move & CASTLING:
-        seen_to, victim = squares + int(target > origin), 0
-    elif contains(read(tables.reach[mover, origin].threats), target):
-        defences = read(sight.ours_twice)  # one of the attacks is the mover's own
-    if move & EN_PASSANT:
-        victim = position.cells[position.passer] >> 1
-    elif victim and position.cells[target] & 1 == us:
-        victim = forms + 1  # one of its own side
-    after = _state(target, theirs, by_lower, defences)
-
-    king, checks = read(position.royals) & read(position.pieces[1 - us]), 0
-    if read(tables.reach[arriving, target].threats) & king:
-        others = occupied_squares(position) & ~only(origin)
-        checks = 1 if attacks_from(tables, arriving, target, others) & king else 0
-    return (
-        form * (squares + 1) + seen_from,
-        forms * (squares + 1) + ((arriving >> 1) - 1) * (squares + 2) + seen_to,
-        ((form * (forms + 2) + victim) * STATES + after) * 2 + checks,
-        forms * (forms + 2) * STATES * 2 + (form * STATES + before) * STATES + after,
-    )

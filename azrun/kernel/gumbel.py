@@ -9,9 +9,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.kernel.chance import exponential
+from azrun.kernel.chance import exponential, uniform
+from azrun.kernel.exponential import rough_exp
 from azrun.kernel.jit import inlined, int64, kernel
-from azrun.kernel.network import set_priors
 from azrun.kernel.search import merit, simulate
 from azrun.kernel.tree import Tree
 from variants.kernel.records import Record, record
@@ -50,14 +50,32 @@ def _insert(
 
 @inlined
 def draw_contenders(tree: Tree, contenders: NDArray[np.void]) -> int:
-    """Sample up to `len(contenders) - 1` root moves from the prior, without replacement."""
+    """Sample up to `len(contenders) - 1` root moves from the prior, without replacement.
+
+    Logits with Gumbel noise are minus the logarithms of the times in a race, in which each move
+    finishes at the rate of its prior. So only the first few times are drawn, and whose they are.
+    A move that has finished is marked, meanwhile, by a negative prior.
+    """
     root: Record = tree.nodes[0]
-    count = 0
-    for number in range(int64(root.end_edge)):
-        edge: Record = tree.edges[number]
-        logit = math.log(edge.prior / exponential(tree.tally))
-        _insert(contenders, count, number, logit, logit)
-        count = min(count + 1, len(contenders) - 1)
+    moves, time, rate = int64(root.end_edge), 0.0, 0.0
+    count = min(moves, len(contenders) - 1)
+    for place in range(count):
+        rate = 0.0
+        for number in range(moves):
+            rate += max(tree.edges[number].prior, 0.0)
+        left, chosen = uniform(tree.tally) * rate, 0
+        for number in range(moves):
+            prior = max(tree.edges[number].prior, 0.0)
+            chosen = number if (left > 0) & (prior > 0) else chosen
+            left -= prior
+        edge: Record = tree.edges[chosen]
+        edge.prior = -edge.prior
+        time += exponential(tree.tally) / rate
+        contender: Record = contenders[place]
+        contender.edge, contender.noisy_logit = chosen, -math.log(time)
+    for number in range(moves):
+        edge = tree.edges[number]
+        edge.prior = abs(edge.prior)
     return count
 
 
@@ -85,9 +103,8 @@ def visits_each(simulations: int, left: int, contenders: int, at_first: int) -> 
 
 @kernel
 def choose(tree: Tree, contenders: NDArray[np.void], simulations: int, value_scale: float) -> int:
-    """Search the expanded root, halving the contenders after each round. Return the last one."""
+    """Search a root that has priors, halving the contenders after each round. Return the last."""
     root: Record = tree.nodes[0]
-    set_priors(tree, int64(0))
     count = at_first = draw_contenders(tree, contenders)
     left = simulations
     while True:
@@ -127,7 +144,7 @@ def improve_policy(tree: Tree, instinct: float, value_scale: float) -> tuple[flo
     for number in range(root.end_edge):
         edge = tree.edges[number]
         completed = merit(tree, edge) if edge.child else unvisited
-        share = edge.prior * math.exp(max(weight * (completed - best), -40.0))
+        share = edge.prior * rough_exp(weight * (completed - best))
         edge.prior = share
         total += share
         if edge.child:

@@ -14,4 +14,6 @@ CACHE = _compiler.cache
 
 # Numba compiles a function anew for each type of argument, and takes each constant for a type.
 int64 = cast(Callable[[Any], int], np.int64)
+int32 = cast(Callable[[Any], int], np.int32)
+uint64 = cast(Callable[[Any], int], np.uint64)  # as an index, it needs no test of its sign
 float32 = cast(Callable[[Any], float], np.float32)

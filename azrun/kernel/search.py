@@ -1,19 +1,35 @@
-"""Tree search: PUCT, with proven results carried towards the root."""
+"""Tree search: PUCT, with values and proven results carried towards the root."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from azrun.kernel.jit import entry, float32, inlined, int64, kernel
+from azrun.kernel.exponential import bits_of, rough_exp, rough_log
+from azrun.kernel.jit import entry, float32, inlined, int64, kernel, uint64
 from azrun.kernel.network import set_priors, set_value
+from azrun.kernel.reuse import NO_MOVE, keep_subtree
 from azrun.kernel.tree import Tree
 from variants.kernel.draws import adjudicate, occurrence
 from variants.kernel.generate import generate
 from variants.kernel.play import play
 from variants.kernel.records import Ending, Position, Record, assign
+from variants.stepping import Boxed
 
 ANY_EDGE = -1
+_LAST_EDGE = 0xFFFFFFFF
 _PROOF_BONUS = 0.25  # for a win on the next move; less for a later one
+
+# Tuned together in games of the fast network against itself: see docs/performance.md.
+_EXPLORATION = float32(0.97)  # PUCT's constant
+_FIRST_PLAY_COST = float32(0.07)  # an untried move is taken to be this much worse than its position
+_LEAST_DOUBT = float32(0.2)  # the share of those two that holds where the result is certain
+_FAVOUR_FOR_VALUE, _FAVOUR_FOR_VISITS = float32(1.55), float32(0.33)
+_OWN_WEIGHT = 1.85  # of the network's value of a node, beside that of a child with one visit
+_TRUST_IN_VALUE = (
+    15.0  # in the move to play, a value higher by 1 / this is worth e times the visits
+)
+_TRUST_AS_PUBLISHED = 1e-7  # it only breaks ties
 
 
 @inlined
@@ -46,8 +62,8 @@ def open_node(tree: Tree, index: int, depth: int) -> bool:
     elif depth and _repeats_for_a_draw(tree, node.position, ply):
         settle(node, 0.5)  # what was worth repeating once is worth repeating again
     elif tally.edges + moves.count <= len(tree.edges):  # or else it stays a leaf
-        for number in range(moves.count):
-            edge: Record = tree.edges[tally.edges + number]
+        for number in range(uint64(moves.count)):
+            edge: Record = tree.edges[node.first_edge + number]
             edge.move = moves.list[number]
         tally.edges += moves.count
         node.end_edge, node.unproven_edges = tally.edges, moves.count
@@ -68,18 +84,20 @@ def _published_exploration(visits: float) -> float:
 
 @inlined
 def select(tree: Tree, node: Record) -> int:
-    exploration, untried = tree.tally.exploration, node.value - tree.tally.first_play_cost
+    """Where the result is nearly certain, moves' values differ little, so it explores less."""
+    deviation = math.sqrt(max(float32(1) - node.draw - node.value * node.value, float32(0)))
+    doubt = _LEAST_DOUBT + (float32(1) - _LEAST_DOUBT) * deviation
+    exploration, untried = _EXPLORATION * doubt, node.value - _FIRST_PLAY_COST * doubt
     if tree.tally.published:
         exploration, untried = _published_exploration(node.visits), float32(-1)
     pull = exploration * float32(math.sqrt(node.visits))
-    best, best_score = int64(node.first_edge), float32(-1e30)
-    for number in range(node.first_edge, node.end_edge):
+    best = 0  # a positive score and then the edge's number, to be compared without a branch
+    for number in range(int64(node.first_edge), int64(node.end_edge)):
         edge: Record = tree.edges[number]
-        score = edge.value if edge.child else untried
+        score = float32(2) + edge.value + (float32(0) if edge.child else untried)
         score += pull * edge.prior / (float32(1) + edge.visits)
-        if score > best_score and not edge.lost:
-            best, best_score = int64(number), score
-    return int(best)
+        best = max(best, (bits_of(score) & int(edge.lost) - 1) << 32 | _LAST_EDGE - number)
+    return _LAST_EDGE - (best & _LAST_EDGE)
 
 
 @inlined
@@ -109,21 +127,35 @@ def _prove(tree: Tree, node: Record, edge: Record) -> bool:
 
 
 @inlined
+def _weight(tree: Tree, visits: float, value: float) -> float:
+    """More than its visits for a good move, since a refuted one will not be played."""
+    favour = _FAVOUR_FOR_VALUE * value + _FAVOUR_FOR_VISITS * rough_log(visits)
+    return visits if tree.tally.published else visits * rough_exp(favour)
+
+
+@inlined
 def back_up(tree: Tree, depth: int, child: Record, newly_proven: bool) -> None:
-    value, draw = child.value, child.draw
+    """A node's value is a weighted mean of its network's and of its children's."""
+    old_draw = child.draw
     for level in range(depth - 1, -1, -1):
         edge: Record = tree.edges[tree.line[level]]
         above: Record = tree.edges[tree.line[max(level - 1, 0)]]
         node: Record = tree.nodes[above.child if level else np.uint32(0)]
-        edge.visits += 1
-        edge.value, value = -child.value, -value
+        if node.visits == 1:
+            own = 1 if tree.tally.published else _OWN_WEIGHT
+            node.weight = own * _weight(tree, node.visits, node.value)
+        old_value, old = edge.value, _weight(tree, edge.visits, edge.value)
+        edge.visits, edge.value = edge.visits + 1, -child.value
+        new = _weight(tree, edge.visits, edge.value)
         node.visits += 1
+        node.weight += new - old
+        value = new * (edge.value - node.value) - old * (old_value - node.value)
+        draw = new * (child.draw - node.draw) - old * (old_draw - node.draw)
+        old_draw = node.draw
         newly_proven = newly_proven and _prove(tree, node, edge)
-        if node.proven:
-            value, draw = node.value, node.draw
-        else:
-            node.value += (value - node.value) / node.visits
-            node.draw += (draw - node.draw) / node.visits
+        if not node.proven:
+            node.value = min(max(node.value + value / node.weight, -1), 1)
+            node.draw = min(max(node.draw + draw / node.weight, 0), 1)
         child = node
 
 
@@ -163,7 +195,7 @@ def plant(tree: Tree, position: Position, ply: int) -> None:
 
 @inlined
 def best_edge(tree: Tree) -> int:
-    """The most visited edge that is not lost; in a proven position, the one of most merit."""
+    """By visits and value, of the edges that are not lost; in a proven position, by merit."""
     root: Record = tree.nodes[0]
     best, best_score = 0, -1e30
     for number in range(int64(root.end_edge)):
@@ -172,22 +204,33 @@ def best_edge(tree: Tree) -> int:
         if edge.child and (root.proven or edge.lost):
             score = merit(tree, edge)
         elif edge.child:
-            score = float(edge.visits) + 1 + float(edge.value) / 4
+            trust = _TRUST_AS_PUBLISHED if tree.tally.published else _TRUST_IN_VALUE
+            score = 2 + math.log(edge.visits) + trust * (1 + edge.value)
         if score > best_score:
             best, best_score = number, score
     return best
 
 
 @entry
-def search(tree: Tree, position: Position, ply: int, simulations: int, each_move: bool) -> int:
+def search(
+    boxes: Any, position: Boxed, ply: int, played: tuple[int, int], simulations: int, room: int,
+    each_move: bool,
+) -> int:  # fmt: skip
     """Search a position that has moves, and return the best root edge.
 
-    With `each_move`, every legal move gets that many simulations of its own. A tree that has nodes
-    already must be of this position, and grows on.
+    `boxes` is a `Tree` whose records are boxed. With `each_move`, every legal move gets that many
+    simulations of its own. A tree that has nodes already grows on. It must be of this position, or
+    of the one before the `played` moves; then at most `room` of its nodes are kept.
     """
+    tree = Tree(
+        boxes.tables[0], boxes.layout[0], boxes.tally[0], boxes.moves[0], boxes.shown[0], *boxes[5:]
+    )
+    if played[0] != NO_MOVE:
+        keep_subtree(tree, played[0], played[1], room)
+    tree.tally.root_ply = ply
     root: Record = tree.nodes[0]
     if not tree.tally.nodes:
-        plant(tree, position, ply)
+        plant(tree, position[0], ply)
         expand(tree, int64(0), int64(0))
         set_priors(tree, int64(0))
     moves = int64(root.end_edge)

@@ -8,17 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.kernel.features import SIGHT
-from variants.kernel.records import POSITION, Moves, Record, Tables, record
+from azrun.kernel.features import MAX_FEATURES, SIGHT
+from azrun.kernel.move_features import MOVE_FIELDS
+from azrun.kernel.vectors import GROUP
+from variants.kernel.records import MAX_MOVES, POSITION, Moves, Record, Tables, record
 
 VALUE_UNITS = 16
-EXPLORATION = 1.0  # PUCT's constant
-FIRST_PLAY_COST = 0.1  # an untried move is taken to be this much worse than its position
 EDGES_PER_NODE = 256  # on average. A search that runs out stops growing, and still answers
 
 # The ResNet's trees have these fields too, so that one search serves both networks.
 NODE_FIELDS = (
     ("key", np.int64),  # its entry in the history
+    ("weight", np.float64),  # of all that its value is the mean of
     ("first_edge", np.uint32),
     ("end_edge", np.uint32),
     ("visits", np.float32),
@@ -47,12 +48,18 @@ TALLY_FIELDS = (
     ("root_ply", np.int64),
     ("simulations", np.int64),  # over all searches
     ("random", np.uint64),
-    ("exploration", np.float32),
-    ("first_play_cost", np.float32),
     ("prior_power", np.float32),
-    ("published", np.bool_),  # select as AlphaZero does, in place of by the two constants above
+    ("published", np.bool_),  # select, average and choose as AlphaZero does
 )
 TALLY = record(*TALLY_FIELDS)
+
+# What the network was shown last.
+SHOWN = record(
+    ("count", np.int64),
+    ("features", np.int32, MAX_FEATURES),
+    *MOVE_FIELDS,
+    ("products", np.float32, MAX_MOVES + GROUP),
+)
 
 
 class Network(NamedTuple):
@@ -72,10 +79,10 @@ class Tree(NamedTuple):
     layout: Record
     tally: Record
     moves: Moves
+    shown: Record
     network: Network
     nodes: NDArray[np.void]
     edges: NDArray[np.void]
     bodies: NDArray[np.int16]  # (nodes, width): kept until the node needs its priors
     line: NDArray[np.uint32]  # the edges of the current simulation
     history: NDArray[np.int64]  # of the game, and then of the current simulation
-    features: NDArray[np.int32]

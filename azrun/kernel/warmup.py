@@ -25,7 +25,7 @@ def warm_up() -> None:
     first = learner.start(variant, network, seed=0)
     settings = SelfPlaySettings(max_plies=4, random_plies=0)
     samples = selfplay.play_games(variant, first.weights, settings, seeds).samples
-    learner.learn(variant, network, LearnerSettings(), first.state, samples, rate=1e-3)
+    learner.learn(variant, network, LearnerSettings(), first.state, samples.take(seeds), rate=1e-3)
     match.play_match(variant, first.weights, "greedy", 2, seeds, max_plies=2)
     match.play_match(variant, first.weights, "rollout", 2, seeds, max_plies=2)
     _MARK.touch()

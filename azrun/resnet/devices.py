@@ -12,10 +12,10 @@ import filelock
 import torch
 from pydantic import ValidationError
 
-from azrun.optimiser import one_thread
 from azrun.recipe import HardwareSettings
 from azrun.resnet import hardware
 from azrun.resnet.kernel.jit import CACHE
+from azrun.resnet.optimiser import one_thread
 from azrun.studies.errors import StudyError
 
 VARIABLE = "AZRUN_DEVICE"

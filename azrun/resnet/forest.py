@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from azrun.kernel.gumbel import CONTENDER
 from azrun.kernel.plan import contender_room, plan_of
-from azrun.kernel.tree import EDGE, EDGES_PER_NODE, EXPLORATION, FIRST_PLAY_COST
+from azrun.kernel.tree import EDGE, EDGES_PER_NODE
 from azrun.recipe import SelfPlaySettings
 from azrun.resnet.kernel import stepping
 from azrun.resnet.kernel.records import COUNTS, NODE, TALLY, Method, Stage, Trees, Yield
@@ -69,8 +69,6 @@ class Forest:
             played=np.zeros((slots, games.max_plies), np.int32),
             outcomes=np.zeros((slots, games.max_plies, 2), np.float32),
         )
-        self.trees.tally["exploration"] = EXPLORATION
-        self.trees.tally["first_play_cost"] = FIRST_PLAY_COST
         self.out = Yield(
             counts=np.zeros(1, COUNTS),
             leaves=np.zeros((slots, planes.row_bytes), np.uint8),

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from azrun import optimiser as optimisers
 from azrun.kernel.targets import CERTAIN
-from azrun.optimiser import Learned, State
+from azrun.learned import Learned, State
 from azrun.recipe import LearnerSettings, NetworkSettings
 from azrun.resnet import devices
+from azrun.resnet import optimiser as optimisers
 from azrun.resnet.network import ResNet
 from azrun.resnet.planes import Label, planes_of
 from azrun.samples import Samples
@@ -60,7 +60,7 @@ def _learn(
 ) -> Learned:
     device = devices.choose()
     model.to(device.where, memory_format=device.layout)  # type: ignore[call-overload]
-    optimiser = optimisers.resume(model, settings, state, rate, fused=False)
+    optimiser = optimisers.resume(model, settings, state, rate)
     scales = device.learning == torch.float16  # bfloat16 has the range to do without
     scaler = torch.amp.GradScaler(device.where.type, _FIRST_SCALE, enabled=scales)
     totals = torch.zeros(2, device=device.where)
@@ -68,7 +68,7 @@ def _learn(
         optimiser.zero_grad()
         for piece in batch.batches(piece_size(network, model.planes.squares, len(batch))):
             policy, value, draw = losses(model, piece, device)
-            loss = (policy + value + draw) * (len(piece) / len(batch))
+            loss = (policy + settings.value_weight * (value + draw)) * (len(piece) / len(batch))
             scaler.scale(loss).backward()  # type: ignore[no-untyped-call]
             totals += torch.stack([policy, value]).detach() * (len(piece) / len(samples))
         scaler.step(optimiser)

@@ -87,7 +87,7 @@ class ResNetSearch:
         edges: Records = self._forest.trees.edges[self._slot]
         return edges
 
-    def clear(self, board: Board, simulations: int) -> None:
+    def clear(self, board: Board, simulations: int, reuse: bool) -> None:
         forest, slot = self._forest, self._slot
         forest.make_room(simulations, board.ply)
         forest.trees.history[slot, : board.ply + 1] = board.history

@@ -16,7 +16,7 @@ from azrun.samples import Samples
 from variants import Variant
 
 if TYPE_CHECKING:
-    from azrun.optimiser import State
+    from azrun.learned import State
 
 Clock = Callable[[], float]
 

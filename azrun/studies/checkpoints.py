@@ -4,11 +4,12 @@ import json
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
+from azrun.learned import Learned
 from azrun.recipe import LearnerSettings
 from azrun.studies.errors import DamagedFileError
 from azrun.studies.events import Listener, Notice
@@ -30,13 +31,11 @@ from azrun.studies.weights import check_weights
 
 DIGITS = "[0-9]" * 8
 COUNTERS = ("generation", "positions", "games", "positions_per_game")
-
-
-class Agent(NamedTuple):
-    state: Arrays  # the learner's: parameters and the optimiser's moments
-    weights: Arrays  # folded for play
-    policy_loss: float
-    value_loss: float
+MOMENT_AXES = {  # those of its parameter that a moment has
+    **dict.fromkeys(("exp_avg", "exp_avg_sq", "momentum_buffer"), slice(None)),
+    "mean_square": slice(1),
+    "column_square": slice(1, None),
+}
 
 
 class _Details(BaseModel, strict=True):
@@ -53,7 +52,7 @@ class _Details(BaseModel, strict=True):
 class Checkpoint:
     """All that the next generation depends on."""
 
-    agent: Agent
+    agent: Learned
     replay: Replay
     positions: int
     positions_per_game: float
@@ -90,7 +89,7 @@ def save(
     conclude(run, agent, generation)
 
 
-def conclude(run: Run, agent: Agent, generation: Generation) -> None:
+def conclude(run: Run, agent: Learned, generation: Generation) -> None:
     """What follows a checkpoint, and is repeated on resuming. Final weights mark a finished run."""
     if generation.last:
         _prune(run, checkpoints=1, shards=set())
@@ -121,7 +120,7 @@ def restore(
     return _rewind(run, incomplete)
 
 
-def last_agent(run: Run) -> Agent:
+def last_agent(run: Run) -> Learned:
     """The agent of a finished run, with the learner's state."""
     paths = _checkpoint_paths(run)
     if not (run.trained and paths):
@@ -145,7 +144,7 @@ def _load(
     return Checkpoint(agent, replay, saved_shards=tuple(shards), **counters), problems
 
 
-def _read(path: Path) -> tuple[Agent, _Details]:
+def _read(path: Path) -> tuple[Learned, _Details]:
     arrays, written = load_arrays(path)
     try:
         details = _Details.model_validate(written)
@@ -160,15 +159,18 @@ def _read(path: Path) -> tuple[Agent, _Details]:
     state, weights = under("state/"), under("weights/")
     if not (state and weights and all(_is_sound(name, state) for name in state)):
         raise DamagedFileError(f"{path} is damaged: its arrays are no learner's.")
-    return Agent(state, weights, details.policy_loss, details.value_loss), details
+    return Learned(state, weights, details.policy_loss, details.value_loss), details
 
 
 def _is_sound(name: str, state: Arrays) -> bool:
-    """torch's fused optimiser takes it on trust that a moment is as large as its parameter."""
+    """The optimisers take it on trust that a moment is as large as its parameter."""
     array, (owner, _, kind) = state[name], name.rpartition(".")
-    if kind in ("exp_avg", "exp_avg_sq", "momentum_buffer"):
+    if axes := MOMENT_AXES.get(kind):
         parameter = state.get(owner)
-        if parameter is None or (array.shape, array.dtype) != (parameter.shape, parameter.dtype):
+        if parameter is None or (array.shape, array.dtype) != (
+            parameter.shape[axes],
+            parameter.dtype,
+        ):
             return False
     return bool(np.isfinite(array).all()) and (kind != "step" or array.size == 1)
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from azrun.studies import estimate, pace, planning
+from azrun.studies import budget, estimate, pace, planning
 from azrun.studies.cluster.executor import Cluster
 from azrun.studies.config import choose_variants, read_config
 from azrun.studies.driver import compile_kernels, drive
@@ -22,7 +22,6 @@ from azrun.studies.lock import locked
 from azrun.studies.manifest import read_manifest
 from azrun.studies.planning import Request
 from azrun.studies.pool import WorkerPool, count_workers
-from azrun.studies.settings import StudySettings
 from azrun.studies.storage import append_line
 from variants import Variant, load
 
@@ -79,7 +78,7 @@ def study(
     with locked(folder):
         planning.check_fits(folder, request)
         with _executor(workers, scheduler, folder, listener) as (pool, count):
-            opened = planning.plan(folder, request, pool, listener)
+            opened = planning.plan(folder, request, listener)
             planning.record_start(opened, command, count(), listener)
             listener(Notice(_outline(opened, count())))
             estimate.announce(opened, pool, count(), listener, local=scheduler is None)
@@ -104,12 +103,13 @@ def train(
     The first call times this machine, and stores how many positions make a minute. So the same
     `minutes` resumes the same run, and more `minutes` adds training. A `preset` or study file
     gives the recipe: the network, self-play, the learner and what `evaluate` measures.
+    Without one, the first call picks a recipe to suit its minutes and workers.
     """
     if not (math.isfinite(minutes) and 0 < minutes <= MOST_MINUTES):
         raise StudyError(f"Minutes must be above 0 and at most {MOST_MINUTES:,}, not {minutes:g}.")
     rules = variant if isinstance(variant, Variant) else load(variant)
     folder, workers = Path(out).expanduser(), _count(workers, scheduler)
-    settings = StudySettings() if preset is None else read_config(preset).settings
+    recipe = None if preset is None else read_config(preset).settings
     command = _command("train", _reference(variant), out=out, minutes=f"{minutes:g}", preset=preset)
 
     def request(positions: int, rate: float | None) -> Request:
@@ -122,6 +122,7 @@ def train(
         old = planning.stored_manifest(folder)
         if old and old.positions_a_minute is None:
             raise StudyError(f"{folder} holds a study: `{old.command}`. Give --out a new folder.")
+        settings = recipe or (old.settings if old else budget.suited(minutes * workers))
         planning.check_fits(folder, request(0, None))
         with _executor(workers, scheduler, folder, listener) as (pool, count):
             rate = old.positions_a_minute if old else None
@@ -129,7 +130,7 @@ def train(
                 listener(Notice("Timing this machine, to turn minutes into positions."))
                 timing = pool.submit(pace.positions_a_minute, rules, settings, max(count(), 1))
                 rate = round(timing.result())
-            opened = planning.plan(folder, request(round(rate * minutes), rate), pool, listener)
+            opened = planning.plan(folder, request(round(rate * minutes), rate), listener)
             planning.record_start(opened, command, count(), listener)
             listener(Notice(_outline(opened, count())))
             estimate.announce(

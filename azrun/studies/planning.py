@@ -4,7 +4,6 @@ import json
 import platform
 import time
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
@@ -12,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import variants
-from azrun import measure
-from azrun.studies import positions, tasks
+from azrun import learner, measure
+from azrun.studies import positions
 from azrun.studies.errors import StudyError
 from azrun.studies.events import Listener, Notice
 from azrun.studies.folder import Study, rules_path, store_rules
@@ -68,7 +67,7 @@ def check_fits(folder: Path, request: Request) -> None:
             )
 
 
-def plan(folder: Path, request: Request, executor: Executor, listener: Listener) -> Study:
+def plan(folder: Path, request: Request, listener: Listener) -> Study:
     """Record the request in the folder. It must have passed `check_fits`."""
     old, training = stored_manifest(folder), request.settings.training
     _check_set_openings(request)
@@ -84,7 +83,7 @@ def plan(folder: Path, request: Request, executor: Executor, listener: Listener)
     rules = dict(old.rules) if old else {}
     for name, variant in request.variants.items():
         if name not in rules:
-            adopts = _adopts(variant, request, executor, listener)
+            adopts = _adopts(variant, request, listener)
             rules[name] = StoredRules(digest=variant.digest, adopts=adopts)
 
     runs = max(training.runs, training.fill_to_agents // len(request.variants))
@@ -125,10 +124,10 @@ def software() -> dict[str, str]:
     return versions
 
 
-def _adopts(variant: Variant, request: Request, executor: Executor, listener: Listener) -> bool:
+def _adopts(variant: Variant, request: Request, listener: Listener) -> bool:
     if request.settings.training.start == "scratch" or request.baseline is None:
         return False
-    if executor.submit(tasks.can_adopt, variant, request.variants[request.baseline]).result():
+    if learner.can_adopt(variant, request.variants[request.baseline]):
         return True
     reason = f"its board or pieces are not those of {request.baseline}"
     listener(Notice(f"{variant.name} trains from random weights: {reason}."))

@@ -39,16 +39,5 @@ class Replay:
         # No position is drawn twice unless every other is drawn too.
         everything = np.tile(np.arange(self._window), passes)
         chosen = np.concatenate([everything, random.choice(self._window, rest, replace=False)])
-        chosen = np.sort(chosen) + len(self) - self._window
-
-        # Each shard's share is shuffled and dealt out over the batches. That mixes them as well
-        # as shuffling everything once more would, at half the cost.
-        hands: list[tuple[float, Samples]] = []
-        first = 0
-        for shard in self.shards.values():
-            start, stop = np.searchsorted(chosen, [first, first + len(shard)])
-            share = shard.take(random.permutation(chosen[start:stop]) - first)
-            cuts = share.batches(max(1, len(share) // batches))
-            hands += [((index + 0.5) / len(cuts), hand) for index, hand in enumerate(cuts)]
-            first += len(shard)
-        return Samples.concatenate([hand for _, hand in sorted(hands, key=lambda it: it[0])])
+        order = random.permutation(chosen) + len(self) - self._window
+        return Samples.gather(list(self.shards.values()), order)

@@ -109,13 +109,15 @@ def _recipe(settings: StudySettings) -> dict[str, str]:
     search = "PUCT with Dirichlet noise" if play.search == "puct" else "Gumbel search"
     policy = "the visit counts" if play.policy_target == "visits" else "the improved prior"
     value = "the game's result" if play.value_target == "result" else "TD(λ) of the search's values"
+    adaptive = "AdamW" if network.kind == "resnet" else "RMSProp"
+    optimiser = "SGD" if learner.optimiser == "sgd" else adaptive
     body = f"One body of {network.width} units"
     if network.kind == "resnet":
         body = f"A ResNet of {network.blocks} × {network.filters} filters"
     return {
         "Self-play": (
             f"{search}, {play.simulations} simulations a move. The targets are {policy} and "
-            f"{value}, and the optimiser is {'SGD' if learner.optimiser == 'sgd' else 'AdamW'}."
+            f"{value}, and the optimiser is {optimiser}."
         ),
         "Network": f"{body}, with policy and value heads.",
     }

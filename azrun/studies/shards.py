@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from azrun.kernel.move_features import COLUMNS, ROWS
 from azrun.layout import Layout, layout_of
 from azrun.recipe import NetworkSettings
 from azrun.resnet.planes import Planes, planes_of
@@ -52,7 +53,7 @@ def _is_in_range(samples: Samples, layout: Shape) -> bool:
     return bool(
         samples.features.min(initial=0) >= 0
         and samples.features.max(initial=0) < layout.inputs
-        and samples.moves[:, :2].max(initial=0) < layout.policy_rows
-        and samples.moves[:, 2:4].max(initial=0) < layout.biases
+        and samples.moves[:, :ROWS].max(initial=0) < layout.policy_rows
+        and samples.moves[:, ROWS:COLUMNS].max(initial=0) < layout.biases
         and np.isfinite(samples.outcomes).all()
     )

@@ -1,12 +1,12 @@
-"""The pure tasks of training. They run in the workers, and only there is torch imported."""
+"""The pure tasks of training. They run in the workers."""
 
 import time
 from typing import NamedTuple
 
-from azrun import resnet, selfplay
+from azrun import learner, resnet, selfplay
+from azrun.learned import Learned
 from azrun.recipe import SelfPlaySettings
 from azrun.samples import Samples
-from azrun.studies.checkpoints import Agent
 from azrun.studies.seeds import Key, seeds_for
 from azrun.studies.settings import StudySettings
 from azrun.studies.storage import Arrays
@@ -21,41 +21,28 @@ def self_play(
     return selfplay.play_games(variant, weights, settings, seeds_for(key, games))
 
 
-def start(variant: Variant, settings: StudySettings, seed: int) -> Agent:
-    from azrun import learner
-
-    return Agent(*learner.start(variant, settings.network, seed % 2**32))
+def start(variant: Variant, settings: StudySettings, seed: int) -> Learned:
+    return learner.start(variant, settings.network, seed % 2**32)
 
 
-def adopt(variant: Variant, settings: StudySettings, parent: Variant, state: Arrays) -> Agent:
-    from azrun import learner
-
-    return Agent(*learner.adopt(variant, settings.network, parent, state))
-
-
-def can_adopt(variant: Variant, parent: Variant) -> bool:
-    from azrun import learner
-
-    return learner.can_adopt(variant, parent)
+def adopt(variant: Variant, settings: StudySettings, parent: Variant, state: Arrays) -> Learned:
+    return learner.adopt(variant, settings.network, parent, state)
 
 
 def weights_under(
     variant: Variant, settings: StudySettings, trained_on: Variant, state: Arrays
 ) -> Arrays | None:
     """An agent's network for play under other rules, if board and pieces allow."""
-    if not can_adopt(variant, trained_on):
+    if not learner.can_adopt(variant, trained_on):
         return None
     return adopt(variant, settings, trained_on, state).weights
 
 
 def learn(
     variant: Variant, settings: StudySettings, state: Arrays, samples: Samples, rate: float
-) -> Agent:
-    from azrun import learner
-
+) -> Learned:
     with resnet.using(settings.hardware):
-        learned = learner.learn(variant, settings.network, settings.learner, state, samples, rate)
-    return Agent(*learned)
+        return learner.learn(variant, settings.network, settings.learner, state, samples, rate)
 
 
 class TimedPlay(NamedTuple):

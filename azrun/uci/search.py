@@ -103,7 +103,7 @@ class Search:
             if (elapsed := now - self._started) >= report_at:
                 self._report(thought, self._candidates(thought))
                 report_at = elapsed + min(elapsed, _LONGEST_SILENCE)
-        if wanted > room <= thought.visits.sum():
+        if wanted > room <= self._thinker.done:
             self._say(f"info string the tree is full at {room} simulations; Hash sets its size")
         found = [self._valued(candidate) for candidate in self._candidates(thought)]
         self._report(thought, found)
@@ -129,7 +129,7 @@ class Search:
         return candidate._replace(value=-self._agent.think(after, 0).value)
 
     def _report(self, thought: Thought, found: list[info.Candidate]) -> None:
-        nodes, elapsed = int(thought.visits.sum()), time.perf_counter() - self._started
+        nodes, elapsed = self._thinker.done, time.perf_counter() - self._started
         effort = f"nodes {nodes} nps {round(nodes / elapsed)} time {round(1000 * elapsed)}"
         for rank, candidate in enumerate(found, 1):
             score = info.score(candidate, bool(self._options["UCI_ShowWDL"]))

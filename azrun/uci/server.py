@@ -38,7 +38,7 @@ class Server:
             find_agent, folder, run=run, checkpoint=checkpoint, trust_hooks=trust_hooks
         )
         self._stored = self._find(variant)
-        self._thinker: Thinker | None = Thinker(self._stored.agent())
+        self._thinker: Thinker | None = Thinker(self._stored.agent(), reuse=True)
         self._board: Board | None = self._stored.variant.board()
         self._search: Search | None = None
         self._output, self._speaking = output, threading.Lock()
@@ -136,7 +136,10 @@ class Server:
             self._finish()
             self._thinker = self._board = None
             self._stored = self._find(name)
-            self._thinker, self._board = Thinker(self._stored.agent()), self._stored.variant.board()
+            self._thinker, self._board = (
+                Thinker(self._stored.agent(), reuse=True),
+                self._stored.variant.board(),
+            )
             self._say(f"info string now playing as {self._stored.name}")
 
     def _set_position(self, words: list[str]) -> None:

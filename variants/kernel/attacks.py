@@ -1,13 +1,20 @@
 """Which squares a piece reaches, and who is in check."""
 
 from variants.kernel.jit import inlined, kernel
-from variants.kernel.records import PathKind, Position, Record, Tables
+from variants.kernel.rays import slide
+from variants.kernel.records import MAX_CELLS, PathKind, Position, Record, Tables
 from variants.kernel.squares import Squares, first, last, nothing, only, read, rest
 
 
 @inlined
 def occupied_squares(position: Position) -> Squares:
     return read(position.pieces[0]) | read(position.pieces[1])
+
+
+@inlined
+def cell_at(position: Position, square: int) -> int:
+    """The mask tells the compiler that it is no index from the end, which saves a test each use."""
+    return int(position.cells[square] & MAX_CELLS - 1)
 
 
 @inlined
@@ -37,8 +44,8 @@ def follow(path: Record, occupied: Squares) -> Squares:
 @inlined
 def attacks_from(tables: Tables, cell: int, square: int, occupied: Squares) -> Squares:
     reach = tables.reach[cell, square]
-    attacks = read(reach.captures)
-    for index in range(reach.first_path, reach.end_path):
+    attacks = read(reach.captures) | slide(tables.fans[reach.fan], occupied)
+    for index in range(reach.first_path, reach.end_loose):
         path = tables.paths[index]
         if path.captures:
             attacks |= follow(path, occupied)

@@ -2,7 +2,6 @@
 
 from variants.kernel.attacks import (
     blast_squares,
-    follow,
     in_check,
     is_attacked,
     occupied_squares,
@@ -13,7 +12,6 @@ from variants.kernel.encoding import (
     DROP,
     EN_PASSANT,
     PROMOTION,
-    TARGET_SHIFT,
     cell_of,
     encode,
     origin_of,
@@ -21,6 +19,7 @@ from variants.kernel.encoding import (
 )
 from variants.kernel.endings import is_wiped_out
 from variants.kernel.jit import inlined, kernel
+from variants.kernel.piece_moves import add_en_passant, add_moves, add_piece_moves
 from variants.kernel.play import is_capture, play
 from variants.kernel.records import Moves, Position, Tables, scratch_like
 from variants.kernel.squares import (
@@ -38,46 +37,7 @@ from variants.kernel.threats import (
     clear_attacks,
     find_threats,
     lines_to,
-    note_attacks,
-    total_attacks,
 )
-
-
-@inlined
-def _add(moves: Moves, template: int, targets: Squares) -> None:
-    count = moves.count
-    while targets:
-        moves.list[count] = template | first(targets) << TARGET_SHIFT
-        targets = rest(targets)
-        count += 1
-    moves.count = count
-
-
-@kernel
-def _add_promotions(
-    tables: Tables, position: Position, template: int, targets: Squares, moves: Moves
-) -> None:
-    piece = tables.cells[position.cells[origin_of(template)]]
-    for index in range(piece.promotion_count):
-        cell = piece.promotions[index]
-        promoted = tables.cells[cell]
-        if position.counts[position.turn, promoted.type] < promoted.promotion_limit:
-            _add(moves, template | encode(0, 0, cell) | PROMOTION, targets)
-
-
-@inlined
-def _add_arrivals(
-    tables: Tables, position: Position, origin: int, targets: Squares, flags: int, moves: Moves
-) -> None:
-    """Add a move to each target, with every promotion that it may or must make."""
-    piece = tables.cells[position.cells[origin]]
-    zone = read(piece.promotion_zone)
-    promoting = targets if piece.flips and contains(zone, origin) else targets & zone
-    if promoting:
-        _add_promotions(tables, position, origin | flags, promoting, moves)
-        if piece.must_promote:
-            targets ^= promoting
-    _add(moves, encode(origin, 0, piece.moved) | flags, targets & read(piece.livable))
 
 
 @kernel
@@ -115,65 +75,6 @@ def _keep_safe(
     moves.count = kept
 
 
-@kernel
-def _en_passant_targets(tables: Tables, position: Position, origin: int) -> Squares:
-    cell = position.cells[origin]
-    reach = tables.reach[cell, origin]
-    targets = read(reach.en_passant)
-    for index in range(reach.first_path, reach.end_path):
-        if tables.paths[index].en_passant:
-            targets |= follow(tables.paths[index], occupied_squares(position))
-    return targets & read(position.passed) & read(tables.cells[cell].region)
-
-
-@inlined
-def _add_piece_moves(tables: Tables, position: Position, king: Squares, moves: Moves) -> None:
-    us = position.turn + 0
-    pieces, occupied = read(position.pieces[us]), occupied_squares(position)
-    victims = occupied ^ pieces
-    if tables.sides[us].self_capture:
-        victims |= pieces & ~royal_squares(tables, position, us)
-    passed = read(position.passed)
-    while pieces:
-        origin, pieces = first(pieces), rest(pieces)
-        cell = position.cells[origin]
-        reach, piece = tables.reach[cell, origin], tables.cells[cell]
-        quiet, attacks = read(reach.quiet), read(reach.captures)
-        for index in range(reach.first_path, reach.end_path):
-            path = tables.paths[index]
-            reached = follow(path, occupied)
-            quiet |= reached if path.quiet else nothing()
-            attacks |= reached if path.captures else nothing()
-        attacks &= read(piece.region)
-        note_attacks(moves, us, piece.rank, attacks)
-        targets = quiet & ~occupied & read(piece.region) | attacks & victims
-        if passed:
-            targets &= ~_en_passant_targets(tables, position, origin)
-        if contains(king, origin):
-            targets &= ~read(moves.attacks[1 - us])
-        else:
-            targets &= read(moves.evasions)
-            if contains(read(moves.pinned), origin):
-                targets &= read(moves.pins[origin])
-        _add_arrivals(tables, position, origin, targets, 0, moves)
-    total_attacks(tables, moves, us)
-
-
-@kernel
-def _add_en_passant(tables: Tables, position: Position, moves: Moves) -> None:
-    pieces = read(position.pieces[position.turn])
-    while pieces:
-        origin, pieces = first(pieces), rest(pieces)
-        targets = _en_passant_targets(tables, position, origin)
-        if not targets:
-            continue
-        if tables.en_passant_promotes:
-            _add_arrivals(tables, position, origin, targets, EN_PASSANT, moves)
-        else:
-            cell = tables.cells[position.cells[origin]].moved
-            _add(moves, encode(origin, 0, cell) | EN_PASSANT, targets)
-
-
 @inlined
 def _span(one: int, other: int) -> Squares:
     """Two squares of a rank, and those between."""
@@ -203,7 +104,7 @@ def _add_castling(tables: Tables, position: Position, moves: Moves) -> None:
         ):
             continue
         cell = tables.cells[position.cells[king]].moved
-        _add(moves, encode(king, 0, cell) | CASTLING, only(rook))
+        add_moves(moves, encode(king, 0, cell) | CASTLING, only(rook))
 
 
 @kernel
@@ -261,7 +162,7 @@ def find_candidates(tables: Tables, position: Position, moves: Moves) -> None:
     moves.count = 0
     clear_attacks(tables, moves)
     find_threats(tables, position, king, moves)
-    _add_piece_moves(tables, position, king, moves)
+    add_piece_moves(tables, position, king, moves)
     if drops:
         _add_drops(tables, position, moves)
     if careful:
@@ -272,8 +173,11 @@ def find_candidates(tables: Tables, position: Position, moves: Moves) -> None:
     # These two move a second piece, so pins never tell whether they are safe.
     start = moves.count
     if read(position.passed):
-        _add_en_passant(tables, position, moves)
-    if read(position.castlers) and position.move_number >= tables.castling_from_move:
+        add_en_passant(tables, position, moves)
+    if (
+        read(position.castlers) & read(position.pieces[us])
+        and position.move_number >= tables.castling_from_move
+    ):
         _add_castling(tables, position, moves)
     if moves.count > start:
         _keep_safe(tables, position, start, read(tables.board), moves)

@@ -4,7 +4,7 @@ from variants.kernel.hooks import call_ending
 from variants.kernel.jit import inlined, kernel
 from variants.kernel.play import play
 from variants.kernel.records import Ending, Moves, Position, Tables, scratch_like
-from variants.kernel.squares import contains, first, nothing, only, read, rest, size
+from variants.kernel.squares import Squares, contains, first, nothing, only, read, rest, size
 
 
 @inlined
@@ -96,12 +96,19 @@ def _judge_goal(tables: Tables, position: Position, moves: Moves) -> None:
 
 
 @inlined
-def _has_row(tables: Tables, position: Position, side: int) -> bool:
+def row_pieces(tables: Tables, position: Position, side: int) -> Squares:
+    """Those of a side's pieces that count in a row."""
     counted, pieces = nothing(), read(position.pieces[side])
     while pieces:
         square, pieces = first(pieces), rest(pieces)
         if tables.cells[position.cells[square]].in_rows:
             counted |= only(square)
+    return counted
+
+
+@inlined
+def _has_row(tables: Tables, position: Position, side: int) -> bool:
+    counted = row_pieces(tables, position, side)
     for direction in range(4):
         ends, origins = counted, read(tables.row_origins[direction])
         for _ in range(tables.row_length - 1):

@@ -45,7 +45,8 @@ class Compiler:
             for source in sorted(folder.glob("*.py")):
                 digest.update(source.read_bytes())
         self.cache = _writable_folder(digest.hexdigest()[:16])
-        self._options = {**_OPTIONS, "fastmath": fastmath}
+        # Numba would give a function the `forceinline` of whichever caller is compiled first.
+        self._options = {**_OPTIONS, "fastmath": fastmath, "forceinline": False}
 
     def kernel(self, function: Function) -> Function:
         """Compile a function that only other kernels call."""
@@ -53,7 +54,7 @@ class Compiler:
 
     def inlined(self, function: Function) -> Function:
         """The same, for a function whose call would cost as much as its body."""
-        compile_ = _njit(no_cpython_wrapper=True, forceinline=True, **self._options)
+        compile_ = _njit(no_cpython_wrapper=True, **self._options | {"forceinline": True})
         return cast(Function, compile_(function))
 
     def entry(self, function: Function) -> Function:

@@ -13,14 +13,17 @@ from numba import types
 from numba.core import cgutils
 
 from variants.kernel.jit import intrinsic
+from variants.kernel.rays import FAN
 from variants.kernel.squares import SQUARES
 
 MAX_SQUARES = 120
 MAX_TYPES = 32
 MAX_CELLS = 128
-MAX_PATHS = 1 << 16
+MAX_PATHS = (1 << 16) - 1
 MAX_MOVES = 1 << 14
 MAX_IN_HAND = 127
+CACHE_LINE = 64  # bytes
+MOVES_AT_ONCE = 4  # that are written to the list, of which the last few may be none
 
 Tables: TypeAlias = Any
 Position: TypeAlias = Any
@@ -56,8 +59,10 @@ def record(*fields: tuple[Any, ...]) -> np.dtype[np.void]:
 
 
 def new(layout: np.dtype[np.void]) -> Record:
-    """A record of zeros."""
-    return np.zeros(1, layout)[0]
+    """A record of zeros, which starts on a cache line."""
+    memory = np.zeros(layout.itemsize + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + layout.itemsize].view(layout)[0]
 
 
 # Moves that other pieces can block. A line holds up to two opposite rays: `low` has the squares
@@ -72,14 +77,18 @@ PATH = record(
     ("en_passant", np.bool_),
 )
 
-# The moves of one cell from one square.
+# The moves of one cell from one square. Its fan does the work of the paths from `end_loose` on.
+# It takes two cache lines, of which attacks read only the first.
 REACH = record(
     ("quiet", SQUARES),  # leaps
     ("captures", SQUARES),  # leaps
     ("threats", SQUARES),  # all that it could capture on, given the right blockers
-    ("first_path", np.uint32),
-    ("end_path", np.uint32),
+    ("first_path", np.uint16),
+    ("end_loose", np.uint16),
+    ("end_path", np.uint16),
+    ("fan", np.uint16),
     ("key", np.int64),
+    ("steps", SQUARES),  # as `threats`, of its quiet moves
     ("en_passant", SQUARES),  # leaps
     ("exposed", SQUARES),  # targets that lay it open to capture en passant
     ("resets_clock", SQUARES),  # targets
@@ -128,6 +137,8 @@ SIDE = record(
 )
 
 TABLES = record(
+    ("reach", REACH, (MAX_CELLS, MAX_SQUARES)),
+    ("fans", FAN, MAX_CELLS * MAX_SQUARES),
     ("board", SQUARES),
     ("bottom", SQUARES),
     ("light", SQUARES),
@@ -172,11 +183,11 @@ TABLES = record(
     ("scores", np.float64, (len(Ending), 2)),  # White's, by ending and by its subject
     ("sides", SIDE, 2),
     ("cells", CELL, MAX_CELLS),
+    ("single", SQUARES, MAX_SQUARES),
     ("neighbours", SQUARES, MAX_SQUARES),
     ("file_of", SQUARES, MAX_SQUARES),
     ("rank_of", SQUARES, MAX_SQUARES),
     ("hand_keys", np.int64, (2, MAX_TYPES)),
-    ("reach", REACH, (MAX_CELLS, MAX_SQUARES)),
     ("paths", PATH, MAX_PATHS),
 )
 
@@ -206,12 +217,13 @@ MOVES = record(
     ("white_score", np.float64),  # if there is an ending
     ("in_check", np.bool_),
     ("attacks", SQUARES, 2),  # by side
-    ("attacks_twice", SQUARES, 2),
+    ("attacks_twice", SQUARES),  # the mover's
     ("attacks_below", SQUARES, (2, MAX_TYPES + 1)),  # by that side's pieces of a lower rank
     ("evasions", SQUARES),  # where another piece must go to end the check
     ("pinned", SQUARES),
     ("pins", SQUARES, MAX_SQUARES),  # where a pinned piece may go
-    ("list", np.int32, MAX_MOVES),
+    ("targets", SQUARES, MAX_SQUARES),  # of each of the mover's pieces, whatever the checks
+    ("list", np.int32, MAX_MOVES + MOVES_AT_ONCE),
 )
 
 

@@ -1,36 +1,43 @@
 """What the side not to move attacks, checks and pins. Legality and the network both read it."""
 
-from variants.kernel.attacks import attacks_from, occupied_squares, ride
+from variants.kernel.attacks import attacks_from, cell_at, occupied_squares, ride
 from variants.kernel.jit import inlined, kernel
-from variants.kernel.records import Moves, PathKind, Position, Tables
-from variants.kernel.squares import Squares, contains, first, nothing, only, read, rest, write
-
-
-@inlined
-def note_attacks(moves: Moves, side: int, rank: int, attacks: Squares) -> None:
-    slot = moves.attacks_below[side, rank + 1]
-    write(slot, read(slot) | attacks)
-    earlier = read(moves.attacks[side])
-    write(moves.attacks_twice[side], read(moves.attacks_twice[side]) | earlier & attacks)
-    write(moves.attacks[side], earlier | attacks)
+from variants.kernel.records import MAX_TYPES, Moves, PathKind, Position, Record, Tables
+from variants.kernel.squares import (
+    Squares,
+    contains,
+    first,
+    lowest,
+    nothing,
+    only,
+    read,
+    rest,
+    word,
+    write,
+)
 
 
 @inlined
 def clear_attacks(tables: Tables, moves: Moves) -> None:
     for side in range(2):
-        write(moves.attacks[side], nothing())
-        write(moves.attacks_twice[side], nothing())
         for rank in range(tables.ranks_of_pieces + 1):
             write(moves.attacks_below[side, rank], nothing())
 
 
 @inlined
+def note_attacks(moves: Moves, side: int, piece: Record, attacks: Squares) -> None:
+    slot = moves.attacks_below[side, (piece.rank & MAX_TYPES - 1) + 1]
+    write(slot, read(slot) | attacks)
+
+
+@inlined
 def total_attacks(tables: Tables, moves: Moves, side: int) -> None:
-    """Turn the attacks noted for each rank into those of all lower ranks."""
+    """Turn the attacks noted for each rank into those of all lower ranks, and of the side."""
     total = nothing()
     for rank in range(1, tables.ranks_of_pieces + 1):
         total |= read(moves.attacks_below[side, rank])
         write(moves.attacks_below[side, rank], total)
+    write(moves.attacks[side], total)
 
 
 @kernel
@@ -71,19 +78,24 @@ def find_threats(tables: Tables, position: Position, king: Squares, moves: Moves
 
     Attacks go through the king, since it cannot hide behind itself.
     """
-    them = 1 - position.turn
+    them = ~position.turn & 1
     moves.in_check = False
     write(moves.evasions, read(tables.board))
     write(moves.pinned, nothing())
     occupied = occupied_squares(position) ^ king
-    pieces = read(position.pieces[them])
-    while pieces:
-        square, pieces = first(pieces), rest(pieces)
-        cell = position.cells[square]
-        attacks = attacks_from(tables, cell, square, occupied)
-        note_attacks(moves, them, tables.cells[cell].rank, attacks)
-        if read(tables.reach[cell, square].threats) & king:
-            _check_or_pin(tables, position, square, king, moves)
+    aiming = 0  # at the king, so that the loop over all pieces has no branch to guess wrong
+    for half in range(2):
+        pieces = word(read(position.pieces[them]), half)
+        while pieces:
+            square = 64 * half + lowest(pieces)
+            cell = cell_at(position, square)
+            attacks = attacks_from(tables, cell, square, occupied)
+            note_attacks(moves, them, tables.cells[cell], attacks)
+            moves.list[aiming] = square
+            aiming += 1 if read(tables.reach[cell, square].threats) & king else 0
+            pieces &= pieces - 1
+    for index in range(aiming):
+        _check_or_pin(tables, position, moves.list[index] + 0, king, moves)
     total_attacks(tables, moves, them)
 
 

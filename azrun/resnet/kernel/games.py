@@ -102,5 +102,5 @@ def end(tree: AnyTree, plan: Plan) -> None:
     """The root is the game's last position. If the rules end it there, it has just been opened."""
     root: Record = tree.nodes[0]
     tree.tally.white_score = tree.moves.white_score if root.proven else -1.0
-    targets.blend_outcomes(tree.outcomes, tree.tally.samples, root, plan)
+    targets.blend_outcomes(tree.outcomes, int64(0), tree.tally.samples, root, plan)
     tree.tally.stage = Stage.IDLE.value

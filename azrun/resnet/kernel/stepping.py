@@ -47,10 +47,8 @@ def _take_answer(tree: AnyTree, plan: Plan, logits: Floats, outcomes: Floats) ->
     tally, node, most = tree.tally, tree.nodes[tree.tally.leaf], float32(-1e30)
     node.value, node.draw = outcomes[tally.row, 0], outcomes[tally.row, 1]
     for offset in range(int64(node.end_edge) - int64(node.first_edge)):
-        edge: Record = tree.edges[int64(node.first_edge) + offset]
-        edge.prior = logits[tally.first_pick + offset]
-        most = max(most, edge.prior)
-    soften(tree, node, most)
+        most = max(most, logits[tally.first_pick + offset])
+    soften(tree, node, logits, tally.first_pick, most)
     tally.stage = Stage.SEARCHING.value
     if tally.depth:
         _finish_simulation(tree, tally.depth, node, node.proven)

@@ -2,17 +2,18 @@ import random
 
 import numpy as np
 import pytest
-import torch
 
 import variants
 from azrun.agent import Agent
 from azrun.kernel.gumbel import CONTENDER
 from azrun.kernel.plan import plan_of
-from azrun.kernel.selfplay import Notes, play_game
+from azrun.kernel.selfplay import FILLED, GAME, Notes, play_games
 from azrun.layout import layout_of
-from azrun.model import FastNetwork
+from azrun.learned import Learned
+from azrun.model import Model
 from azrun.recipe import SelfPlaySettings
 from azrun.samples import Samples
+from variants.kernel import records
 
 
 @pytest.fixture
@@ -28,16 +29,16 @@ def rules(tmp_path):
 
 
 @pytest.fixture
-def noisy_model():
+def noisy():
     """Makes a network in which every weight matters."""
 
-    def make(variant):
-        model, generator = FastNetwork(layout_of(variant), 64), torch.Generator().manual_seed(1)
-        with torch.no_grad():
-            for name, parameter in model.named_parameters():
-                spread = 0.05 if name.startswith(("pieces", "extras")) else 0.2
-                parameter.normal_(0, spread, generator=generator)
-        return model
+    def make(variant, width=64):
+        model, generator = Model(layout_of(variant), width), np.random.default_rng(1)
+        rows, numbers = (generator.normal(0, 0.05, it.shape).astype("f4") for it in model.zeros())
+        for name in ("hidden", "origins", "targets"):
+            rows[model.row_places[name]] *= 4
+        numbers *= 4
+        return Learned({"rows": rows, "numbers": numbers}, model.fold(rows, numbers))
 
     return make
 
@@ -62,13 +63,19 @@ def sample_of():
     """What self-play would store of a position."""
 
     def sample(agent: Agent, board):
-        settings = SelfPlaySettings(simulations=16, random_plies=0, max_plies=1)
-        plan = plan_of(settings)
-        room = Samples.empty(1, 2000, len(board.legal_moves))
-        tree, contenders = agent.tree(16, 1), np.zeros(9, CONTENDER)
-        notes, played = Notes(**room.arrays()), np.zeros(1, np.int64)
-        spare = np.zeros(len(board.legal_moves), np.float32)
-        play_game(tree, plan, board.position, contenders, spare, notes, played)
-        return room.take(np.arange(1))
+        plan = plan_of(SelfPlaySettings(simulations=16, random_plies=0, max_plies=1))
+        room, filled = Samples.empty(1, 2000, len(board.legal_moves)), records.new(FILLED)
+        play_games(
+            agent.tree(16, 1),
+            plan,
+            np.array([board.position]),
+            np.zeros(1, GAME),
+            np.zeros(9, CONTENDER),
+            np.zeros(len(board.legal_moves), np.float32),
+            Notes(filled, **room.arrays()),
+            np.zeros(1, np.int64),
+        )
+        assert filled["samples"] == 1
+        return Samples(**room.arrays() | {"features": room.features[: filled["features"]]})
 
     return sample

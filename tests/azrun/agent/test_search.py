@@ -109,3 +109,33 @@ def test_the_line_of_a_proven_win_ends_in_mate(rules):
     for move in line.moves:
         board.push(move)
     assert board.outcome().result() == "1-0"
+
+
+@pytest.mark.parametrize("plies", [1, 2])
+def test_a_search_builds_on_what_it_found_before(rules, noisy, plies):
+    variant = rules(CLASSICAL)
+    agent, board = Agent(variant, noisy(variant).weights), variant.board()
+    before = agent.think(board, 3000, reuse=True)
+    line = agent.line(before.best).moves
+    for move in line[:plies]:
+        board.push(move)
+    kept = sum(agent.think(board, 1000, reuse=True).visits) - 1000
+    assert 0 < kept < before.visits.max()
+    assert sum(agent.think(board, 300, reuse=True).visits) == 300  # the same position begins anew
+
+
+def test_a_kept_subtree_grows_as_a_search_of_its_own_would(rules, noisy):
+    variant = rules(CLASSICAL)
+    agent, board = Agent(variant, noisy(variant).weights), variant.board()
+    board.push(agent.think(board, 400, reuse=True).best)
+    grown = agent.think(board, 200, reuse=True)
+    assert grown.visits.sum() > 200
+    np.testing.assert_equal(grown, agent.think(board, int(grown.visits.sum())))
+
+
+def test_nothing_is_kept_of_another_game(rules, noisy):
+    variant = rules(CLASSICAL)
+    agent, board = Agent(variant, noisy(variant).weights), variant.board()
+    other = variant.board("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1")
+    other.push(agent.think(board, 400, reuse=True).best)
+    assert agent.think(other, 50, reuse=True).visits.sum() == 50

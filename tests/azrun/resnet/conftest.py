@@ -3,8 +3,8 @@ import random
 import pytest
 import torch
 
-from azrun.optimiser import one_thread
 from azrun.resnet.network import ResNet
+from azrun.resnet.optimiser import one_thread
 from azrun.resnet.planes import planes_of
 
 

@@ -27,7 +27,7 @@ def shown(monkeypatch):
         watch = Watching(planes)
         monkeypatch.setattr(search, "Evaluator", lambda *_: watch)
         tree = search.ResNetSearch(board.variant, {}, 1)
-        tree.clear(board, 0)
+        tree.clear(board, 0, reuse=False)
         tree.run(board, 0, False)
         spread = ResNet(planes, 0, 1).spread(torch.tensor(watch.row[None]))[0].numpy()
         places = (divmod(pick, len(planes.moves)) for pick in watch.picks.tolist())

@@ -3,10 +3,10 @@ import pytest
 import torch
 
 import variants
-from azrun import StudyError, learner, optimiser, resnet
+from azrun import StudyError, learner, resnet
 from azrun.agent import Agent
 from azrun.recipe import HardwareSettings, LearnerSettings, NetworkSettings, SelfPlaySettings
-from azrun.resnet import devices
+from azrun.resnet import devices, optimiser
 from azrun.resnet import learner as resnet_learner
 from azrun.resnet.evaluator import Evaluator
 from azrun.resnet.forest import Indifferent
@@ -50,7 +50,7 @@ def test_play_and_training_see_the_same_network(gardner, noisy_resnet):
     assert losses[:2] == pytest.approx([policy, value], abs=1e-3)
 
 
-@pytest.mark.parametrize("name", ["sgd", "adamw"])
+@pytest.mark.parametrize("name", ["sgd", "adaptive"])
 def test_a_stored_state_goes_on_as_an_unbroken_one(gardner, name):
     (variant, samples), settings = gardner, LearnerSettings(optimiser=name, batch=16)
     first = learner.start(variant, SMALL, 0)

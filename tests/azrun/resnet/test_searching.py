@@ -30,6 +30,7 @@ class Opinionated(Indifferent):
         keys = leaves.astype(np.int64) @ np.arange(1, leaves.shape[1] + 1) ** 2
         values = np.stack([keys % 61 / 60 - 0.5, keys % 7 / 20], axis=1)
         logits = (keys[picks // size] + 7 * (picks % size)) % 23 / 10
+        logits += picks % size / size / 10  # no ties, which rounding would break
         return Answer(logits.astype("f4"), values.astype("f4"))
 
 

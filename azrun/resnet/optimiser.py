@@ -1,33 +1,24 @@
-"""The optimiser and its stored state, for either network."""
+"""A ResNet's optimiser, and its stored state."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from azrun.agent import Weights
+from azrun.learned import State
 from azrun.recipe import LearnerSettings
 
-# Each parameter under its name, and the optimiser's state of it under "name.key".
-State = dict[str, NDArray[Any]]
 _KEYS = ("step", "exp_avg", "exp_avg_sq", "momentum_buffer")
 
 
-class Learned(NamedTuple):
-    state: State
-    weights: Weights
-    policy_loss: float = float("nan")
-    value_loss: float = float("nan")
-
-
 def resume(
-    model: nn.Module, settings: LearnerSettings, state: State, rate: float, *, fused: bool
+    model: nn.Module, settings: LearnerSettings, state: State, rate: float
 ) -> torch.optim.Optimizer:
     """An optimiser for a model that is on its device, with whatever moments `state` holds."""
-    shared: dict[str, Any] = {"weight_decay": settings.weight_decay, "fused": fused or None}
+    shared: dict[str, Any] = {"weight_decay": settings.weight_decay}
     optimiser: torch.optim.Optimizer
     if settings.optimiser == "sgd":
         optimiser = torch.optim.SGD(model.parameters(), rate, settings.momentum, **shared)

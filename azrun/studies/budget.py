@@ -1,0 +1,21 @@
+"""The recipe that makes the most of a budget. docs/performance.md has the matches behind it."""
+
+from typing import Any
+
+from azrun.studies.settings import StudySettings
+
+# From so many core-minutes on. A larger network and a deeper search learn later, and go further.
+RECIPES: dict[float, dict[str, Any]] = {
+    0: {},
+    6: {
+        "training": {"largest_generation": 50_000},
+        "network": {"width": 256},
+        "self_play": {"simulations": 32, "considered_moves": 12, "td_lambda": 0.92},
+        "learner": {"batch": 512, "rate": 1.2e-3, "window_limit": 1_000_000},
+    },
+}
+
+
+def suited(core_minutes: float) -> StudySettings:
+    reached = max(least for least in RECIPES if least <= core_minutes)
+    return StudySettings.model_validate(RECIPES[reached])
