@@ -2,7 +2,8 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
+from pydantic_core import PydanticCustomError
 
 from azrun.recipe import (
     HardwareSettings,
@@ -83,6 +84,15 @@ class MeasureSettings(Settings):
     margin_games: Count = Field(100, description="Games under each of those margins.")
     set_openings: list[str] = Field([], description="Lines in SAN, or FENs, to play games from.")
     set_opening_games: Count = Field(100, description="Games from each of them.")
+
+    @field_validator("best_play_book")
+    @classmethod
+    def _needs_a_game(cls, size: int, info: ValidationInfo) -> int:
+        if size and info.data.get("best_play_simulations") == 0:
+            raise PydanticCustomError(
+                "no_effect", "best_play_simulations = 0 leaves that game out, so expected 0"
+            )
+        return size
 
 
 class HealthSettings(Settings):

@@ -36,6 +36,7 @@ def names(config, given=None, baseline=None):
         ("[network]\nblocks = 4", r'line 2: .*only with kind = "resnet".*leave this at 6, not 4'),
         ("[self_play]\nnoise_alpha = 1", r'line 2: .*only with search = "puct"'),
         ('[hardware]\ndevice = "gpu"', r'line 2: .*name of a device, not "gpu".*"cuda:N"'),
+        ("[measure]\nbest_play_simulations = 0\nbest_play_book = 9", r"line 3: .*leaves that game"),
         ('variants = "torpedo"', r"line 1: .*a list"),
         ("[measure]\nladder = [{simulations = 5}]", r"line 2: measure.ladder.games: .*needed"),
         ("version = 2\nnovelty = 1", r"line 1: .*version 2.*Upgrade"),
