@@ -15,9 +15,8 @@ from azrun.studies.settings import StudySettings
 from variants import Variant
 
 _CPU_BATCH = 32  # a CPU is no faster with more, and a large network's timing would take long
-# Replay, messages, checkpoints and health games are not timed. Beside a network as cheap as the
-# fast one they added 7% to 45% in six variants.
-_BOOKKEEPING = 1.2
+# Replay, messages, checkpoints and health games are not timed. They count beside the fast network.
+_BOOKKEEPING = 1.1
 _SAMPLE_GAMES = SelfPlaySettings(simulations=2, random_plies=0, max_plies=120)
 
 
@@ -60,12 +59,13 @@ def tasks_in_a_generation(settings: StudySettings, pace: Pace) -> int:
 
 
 def _of_fast_network(variant: Variant, settings: StudySettings) -> Pace:
+    """An untrained network plays at another speed, so this one has a first lesson."""
     agent, rate = tasks.start(variant, settings, seed=0), settings.learner.rate
-    seconds = tasks.TIMED_SECONDS
-    play = tasks.timed_play(variant, agent.weights, settings.self_play, ("timing",), seconds)
-    tasks.learn(variant, settings, agent.state, play.samples, rate)  # torch warms up
-    started = time.perf_counter()
-    agent = tasks.learn(variant, settings, agent.state, play.samples, rate)
+    for seconds in (tasks.TIMED_SECONDS / 2, tasks.TIMED_SECONDS / 2, 2 * tasks.TIMED_SECONDS):
+        play = tasks.timed_play(variant, agent.weights, settings.self_play, ("timing",), seconds)
+        lesson = play.samples.take(np.random.default_rng(0).permutation(len(play.samples)))
+        started = time.perf_counter()
+        agent = tasks.learn(variant, settings, agent.state, lesson, rate)
     positions = max(len(play.samples), 1)
     return Pace(
         device="the CPU",
