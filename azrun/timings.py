@@ -86,7 +86,7 @@ def learner(variant: Variant, settings: StudySettings, weights: Weights, seconds
 
 
 def warm_up(variant: Variant, settings: StudySettings) -> None:
-    """Have a new worker import torch and load the kernels."""
+    """Have a new worker load the kernels."""
     weights = tasks.start(variant, settings, seed=0).weights
     learner(variant, settings, weights, 1e-3)
     Agent(variant, weights).think(variant.board(), 1)

@@ -81,6 +81,9 @@ def train(
         str | None,
         typer.Option(metavar="PRESET|FILE", help="Train with its network and settings, as gpu."),
     ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Another seed gives an independent agent.")
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -91,6 +94,7 @@ def train(
             out=out,
             minutes=minutes,
             preset=preset,
+            seed=seed,
             workers=workers,
             scheduler=scheduler,
             listener=display,

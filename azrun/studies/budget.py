@@ -13,6 +13,12 @@ RECIPES: dict[float, dict[str, Any]] = {
         "self_play": {"simulations": 32, "considered_moves": 12, "td_lambda": 0.92},
         "learner": {"batch": 512, "rate": 1.2e-3, "window_limit": 1_000_000},
     },
+    90: {
+        "training": {"largest_generation": 100_000},
+        "network": {"width": 512},
+        "self_play": {"simulations": 48, "considered_moves": 16, "td_lambda": 0.92},
+        "learner": {"batch": 1024, "rate": 1e-3, "window_limit": 1_500_000},
+    },
 }
 
 

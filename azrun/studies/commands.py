@@ -22,6 +22,7 @@ from azrun.studies.lock import locked
 from azrun.studies.manifest import read_manifest
 from azrun.studies.planning import Request
 from azrun.studies.pool import WorkerPool, count_workers
+from azrun.studies.settings import StudySettings
 from azrun.studies.storage import append_line
 from variants import Variant, load
 
@@ -65,11 +66,7 @@ def study(
     if isinstance(variants, str | os.PathLike | Variant):
         variants = [variants]
     chosen, base = choose_variants(config, variants, baseline)
-    settings = config.settings
-    if seed is not None:
-        if not 0 <= seed < 2**63:
-            raise StudyError(f"The seed is a whole number from 0 to 2^63 - 1, not {seed}.")
-        settings = settings.model_copy(update={"seed": seed})
+    settings = _seeded(config.settings, seed)
     names = None if variants is None else ",".join(map(_reference, variants))
     command = _command("study", preset, variants=names, baseline=baseline, seed=seed)
     request = Request(settings, chosen, base, command)
@@ -94,6 +91,7 @@ def train(
     out: PathLike,
     minutes: float = DEFAULT_MINUTES,
     preset: PathLike | None = None,
+    seed: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     listener: Listener = ignore,
@@ -110,7 +108,8 @@ def train(
     rules = variant if isinstance(variant, Variant) else load(variant)
     folder, workers = Path(out).expanduser(), _count(workers, scheduler)
     recipe = None if preset is None else read_config(preset).settings
-    command = _command("train", _reference(variant), out=out, minutes=f"{minutes:g}", preset=preset)
+    options = {"out": out, "minutes": f"{minutes:g}", "preset": preset, "seed": seed}
+    command = _command("train", _reference(variant), **options)
 
     def request(positions: int, rate: float | None) -> Request:
         alone = {"runs": 1, "fill_to_agents": 0, "start": "scratch"}
@@ -122,7 +121,8 @@ def train(
         old = planning.stored_manifest(folder)
         if old and old.positions_a_minute is None:
             raise StudyError(f"{folder} holds a study: `{old.command}`. Give --out a new folder.")
-        settings = recipe or (old.settings if old else budget.suited(minutes * workers))
+        usual = old.settings if old else budget.suited(minutes * workers)
+        settings = _seeded(recipe or usual, seed)
         planning.check_fits(folder, request(0, None))
         with _executor(workers, scheduler, folder, listener) as (pool, count):
             rate = old.positions_a_minute if old else None
@@ -181,6 +181,14 @@ def results(folder: PathLike, *, trust_hooks: bool = False) -> "StudyData":
     from azrun.studies.results import gather
 
     return gather(open_study(_existing(folder), "trust" if trust_hooks else "skip"))
+
+
+def _seeded(settings: StudySettings, seed: int | None) -> StudySettings:
+    if seed is None:
+        return settings
+    if not 0 <= seed < 2**63:
+        raise StudyError(f"The seed is a whole number from 0 to 2^63 - 1, not {seed}.")
+    return settings.model_copy(update={"seed": seed})
 
 
 def _count(workers: int | None, scheduler: str | None) -> int:

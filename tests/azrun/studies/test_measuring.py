@@ -120,6 +120,30 @@ def test_minutes_become_a_stored_budget(tmp_path, no_workers, monkeypatch):
     assert run.scores.keys() == {"random", "greedy", "rollout"}
 
 
+def test_a_budget_picks_its_recipe_once(tmp_path, no_workers, monkeypatch):
+    widths = [budget.suited(minutes).network.width for minutes in (2, 20, 120)]
+    assert widths == sorted(set(widths))
+
+    monkeypatch.setattr(pace, "positions_a_minute", lambda *_: 100)
+    monkeypatch.setattr(budget, "RECIPES", {0: {}, 3: {"network": {"width": 64}}})
+    for name, minutes, workers, width in [("a", 2, 1, 128), ("b", 2, 2, 64), ("a", 4, 2, 128)]:
+        azrun.train("gardner", out=tmp_path / name, minutes=minutes, workers=workers)
+        assert read_manifest(tmp_path / name).settings.network.width == width
+
+
+def test_another_seed_trains_another_agent(tmp_path, no_workers, monkeypatch):
+    monkeypatch.setattr(pace, "positions_a_minute", lambda *_: 100)
+    first, second, other = (
+        azrun.train("gardner", out=tmp_path / name, minutes=1, seed=seed).read_bytes()
+        for name, seed in [("a", 5), ("b", 5), ("c", 6)]
+    )
+    assert first == second != other
+    azrun.train("gardner", out=tmp_path / "a", minutes=2)
+    assert read_manifest(tmp_path / "a").settings.seed == 5
+    with pytest.raises(azrun.StudyError, match="seed"):
+        azrun.train("gardner", out=tmp_path / "a", minutes=2, seed=6)
+
+
 def test_every_builtin_goes_through_training_and_the_report(lab):
     names = variants.builtin_names()
     data = lab.run(
