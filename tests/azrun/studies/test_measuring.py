@@ -5,7 +5,7 @@ import analysis
 import azrun
 import variants
 from azrun import StudyError
-from azrun.studies import positions, tasks
+from azrun.studies import budget, pace, positions, tasks
 from azrun.studies.manifest import read_manifest
 from azrun.studies.storage import read_lines
 
