@@ -15,9 +15,10 @@ from azrun.studies.runs import Run
 from azrun.studies.schedule import MILESTONES
 
 LONG_SECONDS = 900  # of self-play on one core, by a guess; a shorter study is not worth timing
-_SIMULATION_SECONDS = 3e-6  # of the fast network
+_SIMULATION_SECONDS = 2e-6  # of the fast network
+_LEAF_SECONDS = 12e-6  # around a ResNet
 _PRODUCT_SECONDS = 3e-11  # of a multiplication in a ResNet
-_PROCESS_BYTES = 500e6  # Python with torch and Numba
+_PROCESS_BYTES = {"fast": 200e6, "resnet": 500e6}  # Python with Numba, and with torch too
 _PLY_BYTES = 25  # of a measured game, in its table and in the report
 _UNITS = (("years", 365.25 * 86_400), ("days", 86_400), ("hours", 3600), ("minutes", 60))
 
@@ -94,11 +95,12 @@ def estimate(study: Study, pace: Pace, workers: int, at_once: int, measure: bool
     open_runs = min(len(study.runs), workers + math.ceil(workers / 4))
     network = 2 * pace.state_bytes + pace.step_bytes
     games = sum(count for _, count in wanted) * pace.plies * _PLY_BYTES
+    process = _PROCESS_BYTES[settings.network.kind]
     return Estimate(
         seconds,
-        _PROCESS_BYTES + open_runs * (window + generation + 2 * lesson + 2 * agent),
-        _PROCESS_BYTES + agent + lesson + pace.tree_bytes + (0 if pace.cards else network),
-        _PROCESS_BYTES + network if pace.cards else 0,
+        process + open_runs * (window + generation + 2 * lesson + 2 * agent),
+        process + agent + lesson + pace.tree_bytes + (0 if pace.cards else network),
+        process + network if pace.cards else 0,
         open_runs * (window + generation + 2 * agent)
         + len(left) * (agent + MILESTONES * pace.weights_bytes)
         + games,
@@ -114,10 +116,8 @@ def _guessed_seconds(study: Study) -> float:
     network, each = study.settings.network, _SIMULATION_SECONDS
     if network.kind == "resnet":
         squares = max(it.rules.files * it.rules.ranks for it in study.variants.values())
-        each = (
-            4 * each
-            + (2 * network.blocks + 2) * 9 * network.filters**2 * squares * _PRODUCT_SECONDS
-        )
+        products = (2 * network.blocks + 2) * 9 * network.filters**2 * squares
+        each = _LEAF_SECONDS + products * _PRODUCT_SECONDS
     return sum(_positions_left(study).values()) * study.settings.self_play.simulations * each
 
 
