@@ -8,12 +8,12 @@ import numpy as np
 
 import analysis
 import variants
-from azrun import match, selfplay
+from azrun import fast_learner, match, selfplay
 from azrun.agent import Agent, Weights
-from azrun.kernel import gradients
+from azrun.kernel.move_features import COLUMNS, ROWS
 from azrun.kernel.tree import VALUE_UNITS
 from azrun.layout import layout_of
-from azrun.recipe import SelfPlaySettings
+from azrun.recipe import LearnerSettings, NetworkSettings, SelfPlaySettings
 from azrun.resnet.forest import Answer
 from azrun.resnet.planes import Planes, planes_of
 from azrun.resnet.selfplay import Games
@@ -27,6 +27,7 @@ from variants.pgn import format_game
 
 PLIES = 40
 WIDTH = 64
+NETWORK = NetworkSettings(width=WIDTH)
 POSITIONS = 3  # tried under each definition that is accepted
 SELF_PLAY = SelfPlaySettings(simulations=6, considered_moves=4, random_plies=2, max_plies=30)
 PUBLISHED = SelfPlaySettings(search="puct", simulations=6, random_plies=2, max_plies=30)
@@ -134,7 +135,7 @@ class Trial:
                     [*(it.best for it in searches), greedy(board, self.random)]
                 )
                 # The network sums its rows in hand-made vector code, which no bounds check covers.
-                features = agent.tree(0, 0).features
+                features = agent.tree(0, 0).shown["features"]
                 assert 0 <= features.min() <= features.max() < inputs_known
             assert board.parse_san(board.san(move)) == move, board.fen()
             sans.append(board.san_and_push(move))
@@ -147,14 +148,13 @@ class Trial:
         self.counts += ["self-play positions"] * len(samples)
         if not len(samples):
             return
-        assert samples.features.min() >= 0
-        layout, bodies = layout_of(variant), np.zeros((len(samples), 1), np.float32)
-        rows = np.zeros((layout.inputs, 1), np.float32)
-        gradients.exchange_rows(rows, samples.feature_counts, samples.features, bodies, True)
-        policy = np.zeros((layout.policy_rows, 1), np.float32), np.zeros(layout.biases, np.float32)
-        logits, tables = np.zeros(len(samples.moves), np.float32), (bodies, *policy)
-        slopes = tuple(np.zeros_like(table) for table in tables)
-        gradients.policy_loss(tables, samples.move_counts, samples.moves, logits, slopes)
+        layout = layout_of(variant)
+        assert 0 <= samples.features.min() <= samples.features.max() < layout.inputs
+        assert samples.moves[:, :ROWS].max() < layout.policy_rows
+        assert samples.moves[:, ROWS:COLUMNS].max() < layout.biases
+        state, settings = fast_learner.start(variant, NETWORK, 0).state, LearnerSettings(batch=16)
+        learned = fast_learner.learn(variant, NETWORK, settings, state, samples, settings.rate)
+        assert np.isfinite(learned.policy_loss + learned.value_loss)
 
     def _resnet_play(self, variant: Variant) -> None:
         random = self.random

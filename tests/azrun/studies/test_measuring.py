@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
 import analysis
 import azrun
@@ -134,10 +135,11 @@ def test_a_budget_picks_its_recipe_once(tmp_path, no_workers, monkeypatch):
 def test_another_seed_trains_another_agent(tmp_path, no_workers, monkeypatch):
     monkeypatch.setattr(pace, "positions_a_minute", lambda *_: 100)
     first, second, other = (
-        azrun.train("gardner", out=tmp_path / name, minutes=1, seed=seed).read_bytes()
+        load_file(azrun.train("gardner", out=tmp_path / name, minutes=1, seed=seed))["rows"]
         for name, seed in [("a", 5), ("b", 5), ("c", 6)]
     )
-    assert first == second != other
+    assert np.array_equal(first, second)
+    assert not np.array_equal(first, other)
     azrun.train("gardner", out=tmp_path / "a", minutes=2)
     assert read_manifest(tmp_path / "a").settings.seed == 5
     with pytest.raises(azrun.StudyError, match="seed"):
