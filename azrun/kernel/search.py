@@ -91,7 +91,9 @@ def select(tree: Tree, node: Record) -> int:
     if tree.tally.published:
         exploration, untried = _published_exploration(node.visits), float32(-1)
     pull = exploration * float32(math.sqrt(node.visits))
-    best = 0  # a positive score and then the edge's number, to be compared without a branch
+    # A positive score and then the edge's number, to be compared without a branch. The first edge
+    # stands if a broken network makes every score NaN.
+    best = _LAST_EDGE - int64(node.first_edge)
     for number in range(int64(node.first_edge), int64(node.end_edge)):
         edge: Record = tree.edges[number]
         score = float32(2) + edge.value + (float32(0) if edge.child else untried)

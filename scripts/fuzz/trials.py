@@ -153,8 +153,9 @@ class Trial:
         assert samples.moves[:, :ROWS].max() < layout.policy_rows
         assert samples.moves[:, ROWS:COLUMNS].max() < layout.biases
         state, settings = fast_learner.start(variant, NETWORK, 0).state, LearnerSettings(batch=16)
-        learned = fast_learner.learn(variant, NETWORK, settings, state, samples, settings.rate)
-        assert np.isfinite(learned.policy_loss + learned.value_loss)
+        if np.isfinite(samples.outcomes).all():  # as they are, unless the sums overflowed
+            learned = fast_learner.learn(variant, NETWORK, settings, state, samples, settings.rate)
+            assert np.isfinite(learned.policy_loss + learned.value_loss)
 
     def _resnet_play(self, variant: Variant) -> None:
         random = self.random
