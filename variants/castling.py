@@ -60,6 +60,16 @@ def write_rights(forms: Forms, position: Position) -> str:
     return field or "-"
 
 
+def reads_back(forms: Forms, position: Position) -> bool:
+    """Whether each castling king is the one that a FEN means: of two, that nearer the centre."""
+    cells, castlers = position["cells"].tolist(), unpack(position["castlers"])
+    return all(
+        king == _king(forms, cells, side, 0, "K")
+        for side, king in enumerate(position["castling_king"].tolist())
+        if castlers & unpack(position["pieces"][side])
+    )
+
+
 def _on_rank(forms: Forms, cells: list[int], side: int, names: Sequence[str]) -> list[int]:
     rules = forms.rules
     rank = rules.castling_rank - 1 if side == WHITE else rules.ranks - rules.castling_rank

@@ -7,6 +7,7 @@ colours, and a king stays between the rooks that it may castle with.
 import random
 from collections import Counter
 
+from variants import castling
 from variants.errors import VariantError
 from variants.fen import Fens
 from variants.forms import Forms
@@ -20,7 +21,7 @@ _ATTEMPTS = 10_000
 class Shuffler:
     def __init__(self, forms: Forms, fens: Fens) -> None:
         rules = forms.rules
-        self._fens, self._mirrored = fens, rules.shuffle == "mirrored"
+        self._forms, self._fens, self._mirrored = forms, fens, rules.shuffle == "mirrored"
         self._cells: list[int] = fens.start["cells"].tolist()
         self._castlers = members(unpack(fens.start["castlers"]))
         self._light = light_squares(rules)
@@ -55,7 +56,7 @@ class Shuffler:
             }
             if self._is_allowed(places):
                 position = self._arrange(places)
-                if self._fens.is_playable(position):
+                if self._fens.is_playable(position) and castling.reads_back(self._forms, position):
                     return position
         return self._fens.start.copy()
 

@@ -94,6 +94,13 @@ def test_castling_keeps_to_regions_and_is_never_ambiguous(define, text, castling
     assert {move.uci() for move in board.legal_moves if board.is_castling(move)} == castlings
 
 
+def test_a_shuffled_starts_fen_says_which_of_two_pieces_castles(define):
+    variant = define('castling_king = "bishop"', "chess960")
+    for seed in range(30):
+        board = variant.board(seed=seed)
+        assert variant.board(board.fen()).history[0] == board.history[0]
+
+
 def test_checks_in_the_start_cannot_overrule_the_count(define):
     start = 'start = "4k3/8/8/8/8/8/8/R3K3 w - - 3+3 0 1"\n'
     assert "3+3" in define(start + "checks.count = 3").start_fen
