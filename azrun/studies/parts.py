@@ -38,10 +38,11 @@ class Part(NamedTuple):
     def table(self) -> Any:
         content = self.content()
         try:
-            file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content))
+            # An Arrow thread that lets go of `content` while Python exits aborts the process.
+            file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content), pre_buffer=False)
             version = int((file.metadata.metadata or {}).get(VERSION_KEY, 1))
             if version <= TABLE_VERSION and _fits_in_memory(file.metadata):
-                table = file.read().replace_schema_metadata()
+                table = file.read(use_threads=False).replace_schema_metadata()
                 table.validate(full=True)
                 return table
         except (pyarrow.ArrowException, OSError, ValueError) as error:
