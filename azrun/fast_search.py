@@ -56,6 +56,7 @@ class FastSearch:
             self._played = played[0].code, played[1].code if played[1:] else NO_MOVE
         else:
             self._played, tree.tally["nodes"] = _NO_MOVES, 0
+            tree.hindsight["gains"] = tree.hindsight["errors"] = 0
         tree.history[: board.ply + 1] = board.history
 
     def run(self, board: Board, simulations: int, each_move: bool) -> int:
@@ -83,6 +84,7 @@ class FastSearch:
             tally,
             records.new(records.MOVES),
             records.new(trees.SHOWN),
+            records.new(trees.HINDSIGHT),
             self._network,
             np.zeros(nodes, trees.NODE),
             np.zeros(bound + nodes * min(bound, EDGES_PER_NODE), trees.EDGE),

@@ -1,10 +1,11 @@
 """Tree search: PUCT, with values and proven results carried towards the root."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from azrun.kernel import hindsight
 from azrun.kernel.exponential import bits_of, rough_exp, rough_log
 from azrun.kernel.jit import entry, float32, inlined, int64, kernel, uint64
 from azrun.kernel.network import set_priors, set_value
@@ -20,15 +21,21 @@ ANY_EDGE = -1
 _LAST_EDGE = 0xFFFFFFFF
 _PROOF_BONUS = 0.25  # for a win on the next move; less for a later one
 
-# Tuned together in games of the fast network against itself: see docs/performance.md.
-_EXPLORATION = float32(0.97)  # PUCT's constant
-_FIRST_PLAY_COST = float32(0.07)  # an untried move is taken to be this much worse than its position
-_LEAST_DOUBT = float32(0.2)  # the share of those two that holds where the result is certain
-_FAVOUR_FOR_VALUE, _FAVOUR_FOR_VISITS = float32(1.55), float32(0.33)
-_OWN_WEIGHT = 1.85  # of the network's value of a node, beside that of a child with one visit
-_TRUST_IN_VALUE = (
-    15.0  # in the move to play, a value higher by 1 / this is worth e times the visits
-)
+
+class Style(NamedTuple):
+    exploration: float  # PUCT's constant
+    growth: float  # of that, with the logarithm of the visits
+    first_play_cost: float  # an untried move is taken to be this much worse than its position
+    least_doubt: float  # the share of those three that holds where the result is certain
+    favour_for_value: float
+    favour_for_visits: float
+    own_weight: float  # of the network's value of a node, beside that of a child with one visit
+
+
+# Each was tuned as a whole, in games of the fast network against itself: see docs/performance.md.
+_USUAL = Style(*map(float32, (0.97, 0, 0.07, 0.2, 1.55, 0.33, 1.85)))
+_WITH_HINDSIGHT = Style(*map(float32, (0.75, 0.07, 0.11, 0.34, 1.3, 0.12, 1.6)))
+_TRUST_IN_VALUE = 25.0  # in choosing a move, a value higher by 1 / this is worth e times the visits
 _TRUST_AS_PUBLISHED = 1e-7  # it only breaks ties
 
 
@@ -83,11 +90,18 @@ def _published_exploration(visits: float) -> float:
 
 
 @inlined
-def select(tree: Tree, node: Record) -> int:
+def _style(tree: Tree) -> Style:
+    return _WITH_HINDSIGHT if tree.tally.long else _USUAL
+
+
+@inlined
+def select(tree: Tree, node: Record, known: Record | None) -> int:
     """Where the result is nearly certain, moves' values differ little, so it explores less."""
     deviation = math.sqrt(max(float32(1) - node.draw - node.value * node.value, float32(0)))
-    doubt = _LEAST_DOUBT + (float32(1) - _LEAST_DOUBT) * deviation
-    exploration, untried = _EXPLORATION * doubt, node.value - _FIRST_PLAY_COST * doubt
+    style = _USUAL if known is None else _WITH_HINDSIGHT
+    doubt = style.least_doubt + (float32(1) - style.least_doubt) * deviation
+    exploration = (style.exploration + style.growth * rough_log(node.visits)) * doubt
+    untried = node.value - style.first_play_cost * doubt
     if tree.tally.published:
         exploration, untried = _published_exploration(node.visits), float32(-1)
     pull = exploration * float32(math.sqrt(node.visits))
@@ -96,7 +110,8 @@ def select(tree: Tree, node: Record) -> int:
     best = _LAST_EDGE - int64(node.first_edge)
     for number in range(int64(node.first_edge), int64(node.end_edge)):
         edge: Record = tree.edges[number]
-        score = float32(2) + edge.value + (float32(0) if edge.child else untried)
+        guess = untried + hindsight.promise(known, edge)
+        score = float32(2) + edge.value + (float32(0) if edge.child else guess)
         score += pull * edge.prior / (float32(1) + edge.visits)
         best = max(best, (bits_of(score) & int(edge.lost) - 1) << 32 | _LAST_EDGE - number)
     return _LAST_EDGE - (best & _LAST_EDGE)
@@ -131,7 +146,8 @@ def _prove(tree: Tree, node: Record, edge: Record) -> bool:
 @inlined
 def _weight(tree: Tree, visits: float, value: float) -> float:
     """More than its visits for a good move, since a refuted one will not be played."""
-    favour = _FAVOUR_FOR_VALUE * value + _FAVOUR_FOR_VISITS * rough_log(visits)
+    style = _style(tree)
+    favour = style.favour_for_value * value + style.favour_for_visits * rough_log(visits)
     return visits if tree.tally.published else visits * rough_exp(favour)
 
 
@@ -144,7 +160,7 @@ def back_up(tree: Tree, depth: int, child: Record, newly_proven: bool) -> None:
         above: Record = tree.edges[tree.line[max(level - 1, 0)]]
         node: Record = tree.nodes[above.child if level else np.uint32(0)]
         if node.visits == 1:
-            own = 1 if tree.tally.published else _OWN_WEIGHT
+            own = 1 if tree.tally.published else _style(tree).own_weight
             node.weight = own * _weight(tree, node.visits, node.value)
         old_value, old = edge.value, _weight(tree, edge.visits, edge.value)
         edge.visits, edge.value = edge.visits + 1, -child.value
@@ -169,7 +185,12 @@ def simulate(tree: Tree, first_edge: int) -> None:
     while depth == 0 or not (is_new or node.proven or node.first_edge == node.end_edge):
         if not node.has_priors:
             set_priors(tree, index)
-        number = first_edge if depth == 0 and first_edge != ANY_EDGE else select(tree, node)
+            if tally.long:
+                hindsight.adjust_priors(tree, node)
+        if depth == 0 and first_edge != ANY_EDGE:
+            number = first_edge
+        else:
+            number = select(tree, node, tree.hindsight) if tally.long else select(tree, node, None)
         edge: Record = tree.edges[number]
         tree.line[depth] = number
         depth += 1
@@ -182,8 +203,12 @@ def simulate(tree: Tree, first_edge: int) -> None:
         if is_new:
             play(tree.tables, parent.position, int64(edge.move), node.position)
             expand(tree, index, depth)
+            if tally.long and not node.proven:
+                hindsight.correct(tree, edge, node)
         tree.history[tally.root_ply + depth] = node.key
     back_up(tree, depth, node, is_new and node.proven)
+    if tally.long:
+        hindsight.learn(tree, depth)
     tally.simulations += 1
 
 
@@ -221,23 +246,28 @@ def search(
     """Search a position that has moves, and return the best root edge.
 
     `boxes` is a `Tree` whose records are boxed. With `each_move`, every legal move gets that many
-    simulations of its own. A tree that has nodes already grows on. It must be of this position, or
-    of the one before the `played` moves; then at most `room` of its nodes are kept.
+    simulations of its own, without hindsight. A tree that has nodes already grows on. It must be of
+    this position, or of the one before the `played` moves; then at most `room` nodes are kept.
     """
     tree = Tree(
-        boxes.tables[0], boxes.layout[0], boxes.tally[0], boxes.moves[0], boxes.shown[0], *boxes[5:]
-    )
+        boxes.tables[0], boxes.layout[0], boxes.tally[0], boxes.moves[0], boxes.shown[0],
+        boxes.hindsight[0], *boxes[6:],
+    )  # fmt: skip
     if played[0] != NO_MOVE:
         keep_subtree(tree, played[0], played[1], room)
-    tree.tally.root_ply = ply
+    tree.tally.root_ply, tree.tally.long = ply, not each_move
     root: Record = tree.nodes[0]
     if not tree.tally.nodes:
         plant(tree, position[0], ply)
         expand(tree, int64(0), int64(0))
         set_priors(tree, int64(0))
+        root.instinct = root.value
+        if not each_move:
+            hindsight.adjust_priors(tree, root)
     moves = int64(root.end_edge)
     for done in range(simulations * moves if each_move else simulations):
         if root.proven and not each_move:
             break
         simulate(tree, done // simulations if each_move else ANY_EDGE)
+    tree.tally.long = False
     return best_edge(tree)

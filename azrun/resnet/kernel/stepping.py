@@ -76,7 +76,8 @@ def _descend(tree: AnyTree, first_edge: int) -> None:
     tally, depth = tree.tally, int64(0)
     node: Record = tree.nodes[0]
     while depth == 0 or not (node.proven or node.first_edge == node.end_edge):
-        number = first_edge if depth == 0 and first_edge != ANY_EDGE else select(tree, node)
+        is_given = depth == 0 and first_edge != ANY_EDGE
+        number = first_edge if is_given else select(tree, node, None)
         edge: Record = tree.edges[number]
         tree.line[depth] = number
         depth += 1

@@ -8,6 +8,7 @@ import pytest
 import variants
 from azrun import learner, match
 from azrun.agent import Agent
+from azrun.fast_search import FastSearch
 from azrun.recipe import NetworkSettings
 
 CLASSICAL = 'extends = "builtin:classical"\n'
@@ -75,7 +76,7 @@ def test_it_solves_a_small_game(rules):
     )
     _, value, values = think(noughts, None, 50_000, "P@a1 P@b1")
     assert (value, values["P@b2"] > 0 or values["P@a2"] > 0 or values["P@a3"] > 0) == (1, True)
-    assert think(noughts, None, 50_000, "P@b2 P@a1")[1] == 0
+    assert think(noughts, None, 50_000, "P@b2 P@a1")[1] == pytest.approx(0, abs=0.01)
 
 
 def test_an_untrained_agent_scores_half_against_itself():
@@ -124,13 +125,55 @@ def test_a_search_builds_on_what_it_found_before(rules, noisy, plies):
     assert sum(agent.think(board, 300, reuse=True).visits) == 300  # the same position begins anew
 
 
-def test_a_kept_subtree_grows_as_a_search_of_its_own_would(rules, noisy):
+def subtree(tree, index):
+    node = tree.nodes[index]
+    edges = tree.edges[node["first_edge"] : node["end_edge"]]
+    tried = edges[edges["child"] > 0] if node["has_priors"] else edges[:0]
+    return (
+        node[["key", "visits", "value", "instinct"]].tolist(),
+        tree.bodies[index].tolist(),
+        edges["move"].tolist(),
+        tried[["prior", "visits", "value", "kind"]].tolist(),
+        [subtree(tree, child) for child in tried["child"]],
+    )
+
+
+def test_a_subtree_is_kept_whole(rules, noisy):
+    variant = rules(CLASSICAL)
+    search, board = FastSearch(variant, noisy(variant).weights, 1), variant.board()
+    search.clear(board, 400, reuse=True)
+    best = search.run(board, 400, each_move=False)
+    tree = search.tree(0, 0)
+    before = subtree(tree, tree.edges[best]["child"])
+    board.push(board.legal_moves[best])
+    search.clear(board, 400, reuse=True)
+    search.run(board, 0, each_move=False)
+    assert subtree(tree, 0) == before
+    assert tree.tally["nodes"] > 20
+
+
+def test_hindsight_carries_a_refutation_over_to_other_lines(rules):
+    variant = rules(CLASSICAL)
+    agent = Agent(variant, untrained(variant))
+    board = variant.board("1r4k1/5ppp/8/8/8/8/P4PPP/6K1 w")
+    agent.think(board, 600)
+    tree = agent.tree(0, 0)
+    favourites = set()
+    for move in ("a3", "a4", "Kh1"):  # none of them stops the mate
+        edge = tree.edges[board.legal_moves.index(board.parse_san(move))]
+        node = tree.nodes[edge["child"]]
+        replies = tree.edges[node["first_edge"] : node["end_edge"]]
+        if node["has_priors"]:
+            gains = tree.hindsight["gains"][replies["kind"]]
+            favourites.add(variant.notation.move(int(replies["move"][gains.argmax()])).uci())
+    assert favourites == {"b8b1"}
+
+
+def test_no_hindsight_is_left_for_the_next_search(rules, noisy):
     variant = rules(CLASSICAL)
     agent, board = Agent(variant, noisy(variant).weights), variant.board()
-    board.push(agent.think(board, 400, reuse=True).best)
-    grown = agent.think(board, 200, reuse=True)
-    assert grown.visits.sum() > 200
-    np.testing.assert_equal(grown, agent.think(board, int(grown.visits.sum())))
+    first = agent.think(board, 300)
+    np.testing.assert_equal(agent.think(board, 300), first)
 
 
 def test_nothing_is_kept_of_another_game(rules, noisy):
