@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from azrun.kernel import tree as trees
 from azrun.kernel.emitting import BLOCK
+from azrun.kernel.hindsight import HINDSIGHT
 from azrun.kernel.reuse import NO_MOVE
 from azrun.kernel.search import search
 from azrun.kernel.tree import EDGES_PER_NODE, VALUE_UNITS, Network, Tree
@@ -28,6 +29,7 @@ class FastSearch:
         self._layout = layout_of(variant)
         self._network = _network(self._layout, weights)
         self._prior_power = prior_power
+        self.hindsight = records.new(HINDSIGHT)
         self._history: bytes  # the keys up to the root, if its tree may be reused
         self._played, self._room = _NO_MOVES, 0  # since then; and the most nodes to keep
         self._grow(1, 1)
@@ -56,13 +58,14 @@ class FastSearch:
             self._played = played[0].code, played[1].code if played[1:] else NO_MOVE
         else:
             self._played, tree.tally["nodes"] = _NO_MOVES, 0
-            tree.hindsight["gains"] = tree.hindsight["errors"] = 0
+            self.hindsight["gains"] = self.hindsight["errors"] = 0
         tree.history[: board.ply + 1] = board.history
 
     def run(self, board: Board, simulations: int, each_move: bool) -> int:
         played, self._played = self._played, _NO_MOVES
         best = search(
             self._boxes,
+            boxed(self.hindsight),
             boxed(board.position),
             board.ply,
             played,
@@ -84,7 +87,6 @@ class FastSearch:
             tally,
             records.new(records.MOVES),
             records.new(trees.SHOWN),
-            records.new(trees.HINDSIGHT),
             self._network,
             np.zeros(nodes, trees.NODE),
             np.zeros(bound + nodes * min(bound, EDGES_PER_NODE), trees.EDGE),

@@ -111,7 +111,7 @@ def choose(tree: Tree, contenders: NDArray[np.void], simulations: int, value_sca
         for turn in range(min(count * visits_each(simulations, left, count, at_first), left)):
             if not root.proven:
                 contender: Record = contenders[turn % count]
-                simulate(tree, contender.edge)
+                simulate(tree, contender.edge, None)
                 left -= 1
         rank_contenders(tree, contenders, count, value_scale)
         if count <= 2 or root.proven:

@@ -9,8 +9,15 @@ import numpy as np
 from azrun.kernel.exponential import rough_exp
 from azrun.kernel.jit import float32, inlined, int64
 from azrun.kernel.move_features import ROWS
-from azrun.kernel.tree import KINDS, Tree
-from variants.kernel.records import Record
+from azrun.kernel.tree import Tree
+from variants.kernel.records import Record, record
+
+# Running means by the kind of a move, of the value that the search found less the network's own.
+KINDS = 8192
+HINDSIGHT = record(
+    ("gains", np.float32, KINDS),  # the move's value, less that of the position before it
+    ("errors", np.float32, KINDS),  # of the position after it
+)
 
 _FRESH = float32(0.14)  # the share of each simulation in a running mean
 # The weight of a kind's gain in the logarithm of a prior, and in the value of an untried move.
@@ -19,40 +26,42 @@ _ERROR_IN_VALUE = float32(0.36)  # the share of a kind's error by which a new no
 
 
 @inlined
-def adjust_priors(tree: Tree, node: Record) -> None:
+def adjust_priors(known: Record, tree: Tree, node: Record) -> None:
     """Straight after `set_priors`. A kind is a hash of the move, its victim, safety and check."""
     first, total = int64(node.first_edge), float32(0)
     for number in range(first, int64(node.end_edge)):
         edge: Record = tree.edges[number]
         circumstances = int64(tree.shown.moves[number - first, ROWS])
         edge.kind = ((int64(edge.move) * 4099 + circumstances) * 0x9E3779B1 >> 24) % KINDS
-        edge.prior *= rough_exp(_GAIN_IN_PRIOR * tree.hindsight.gains[edge.kind])
+        edge.prior *= rough_exp(_GAIN_IN_PRIOR * known.gains[edge.kind])
         total += edge.prior
     for number in range(first, int64(node.end_edge)):
         tree.edges[number].prior /= total
 
 
 @inlined
-def promise(hindsight: Record | None, edge: Record) -> float:
+def promise(known: Record | None, edge: Record) -> float:
     """How much more than others an untried move is taken to be worth."""
-    if hindsight is None:
+    if known is None:
         return float32(0)
-    return float32(_GAIN_IN_VALUE * hindsight.gains[edge.kind])
+    return float32(_GAIN_IN_VALUE * known.gains[edge.kind])
 
 
 @inlined
-def correct(tree: Tree, edge: Record, node: Record) -> None:
+def correct(known: Record, edge: Record, node: Record) -> None:
     """Shift the network's value of the new node after an edge; less so where it is sure."""
     node.instinct = node.value
-    shift = _ERROR_IN_VALUE * tree.hindsight.errors[edge.kind]
+    if node.proven:
+        return
+    shift = _ERROR_IN_VALUE * known.errors[edge.kind]
     value = node.value + shift * (float32(1) - node.value * node.value)
     node.value = min(max(value, float32(-1)), float32(1))
 
 
 @inlined
-def learn(tree: Tree, depth: int) -> None:
+def learn(known: Record, tree: Tree, depth: int) -> None:
     """From a simulation that has been backed up."""
-    gains, errors = tree.hindsight.gains, tree.hindsight.errors
+    gains, errors = known.gains, known.errors
     node: Record = tree.nodes[np.uint32(0)]
     for level in range(depth):
         edge: Record = tree.edges[tree.line[level]]

@@ -90,15 +90,16 @@ def _published_exploration(visits: float) -> float:
 
 
 @inlined
-def _style(tree: Tree) -> Style:
-    return _WITH_HINDSIGHT if tree.tally.long else _USUAL
+def _style(known: Record | None) -> Style:
+    """`known` is a `HINDSIGHT`. For None, Numba compiles each function without its use."""
+    return _USUAL if known is None else _WITH_HINDSIGHT
 
 
 @inlined
 def select(tree: Tree, node: Record, known: Record | None) -> int:
     """Where the result is nearly certain, moves' values differ little, so it explores less."""
     deviation = math.sqrt(max(float32(1) - node.draw - node.value * node.value, float32(0)))
-    style = _USUAL if known is None else _WITH_HINDSIGHT
+    style = _style(known)
     doubt = style.least_doubt + (float32(1) - style.least_doubt) * deviation
     exploration = (style.exploration + style.growth * rough_log(node.visits)) * doubt
     untried = node.value - style.first_play_cost * doubt
@@ -144,27 +145,28 @@ def _prove(tree: Tree, node: Record, edge: Record) -> bool:
 
 
 @inlined
-def _weight(tree: Tree, visits: float, value: float) -> float:
+def _weight(tree: Tree, style: Style, visits: float, value: float) -> float:
     """More than its visits for a good move, since a refuted one will not be played."""
-    style = _style(tree)
     favour = style.favour_for_value * value + style.favour_for_visits * rough_log(visits)
     return visits if tree.tally.published else visits * rough_exp(favour)
 
 
 @inlined
-def back_up(tree: Tree, depth: int, child: Record, newly_proven: bool) -> None:
+def back_up(
+    tree: Tree, depth: int, child: Record, newly_proven: bool, known: Record | None
+) -> None:
     """A node's value is a weighted mean of its network's and of its children's."""
-    old_draw = child.draw
+    style, old_draw = _style(known), child.draw
     for level in range(depth - 1, -1, -1):
         edge: Record = tree.edges[tree.line[level]]
         above: Record = tree.edges[tree.line[max(level - 1, 0)]]
         node: Record = tree.nodes[above.child if level else np.uint32(0)]
         if node.visits == 1:
-            own = 1 if tree.tally.published else _style(tree).own_weight
-            node.weight = own * _weight(tree, node.visits, node.value)
-        old_value, old = edge.value, _weight(tree, edge.visits, edge.value)
+            own = 1 if tree.tally.published else style.own_weight
+            node.weight = own * _weight(tree, style, node.visits, node.value)
+        old_value, old = edge.value, _weight(tree, style, edge.visits, edge.value)
         edge.visits, edge.value = edge.visits + 1, -child.value
-        new = _weight(tree, edge.visits, edge.value)
+        new = _weight(tree, style, edge.visits, edge.value)
         node.visits += 1
         node.weight += new - old
         value = new * (edge.value - node.value) - old * (old_value - node.value)
@@ -178,19 +180,16 @@ def back_up(tree: Tree, depth: int, child: Record, newly_proven: bool) -> None:
 
 
 @kernel
-def simulate(tree: Tree, first_edge: int) -> None:
+def simulate(tree: Tree, first_edge: int, known: Record | None) -> None:
     """Walk from the root to a leaf, by `first_edge` unless that is `ANY_EDGE`, and back up."""
     tally, index, depth, is_new = tree.tally, 0, 0, False
     node: Record = tree.nodes[0]
     while depth == 0 or not (is_new or node.proven or node.first_edge == node.end_edge):
         if not node.has_priors:
             set_priors(tree, index)
-            if tally.long:
-                hindsight.adjust_priors(tree, node)
-        if depth == 0 and first_edge != ANY_EDGE:
-            number = first_edge
-        else:
-            number = select(tree, node, tree.hindsight) if tally.long else select(tree, node, None)
+            if known is not None:
+                hindsight.adjust_priors(known, tree, node)
+        number = first_edge if depth == 0 and first_edge != ANY_EDGE else select(tree, node, known)
         edge: Record = tree.edges[number]
         tree.line[depth] = number
         depth += 1
@@ -203,12 +202,12 @@ def simulate(tree: Tree, first_edge: int) -> None:
         if is_new:
             play(tree.tables, parent.position, int64(edge.move), node.position)
             expand(tree, index, depth)
-            if tally.long and not node.proven:
-                hindsight.correct(tree, edge, node)
+            if known is not None:
+                hindsight.correct(known, edge, node)
         tree.history[tally.root_ply + depth] = node.key
-    back_up(tree, depth, node, is_new and node.proven)
-    if tally.long:
-        hindsight.learn(tree, depth)
+    back_up(tree, depth, node, is_new and node.proven, known)
+    if known is not None:
+        hindsight.learn(known, tree, depth)
     tally.simulations += 1
 
 
@@ -240,8 +239,8 @@ def best_edge(tree: Tree) -> int:
 
 @entry
 def search(
-    boxes: Any, position: Boxed, ply: int, played: tuple[int, int], simulations: int, room: int,
-    each_move: bool,
+    boxes: Any, known: Boxed, position: Boxed, ply: int, played: tuple[int, int], simulations: int,
+    room: int, each_move: bool,
 ) -> int:  # fmt: skip
     """Search a position that has moves, and return the best root edge.
 
@@ -250,24 +249,24 @@ def search(
     this position, or of the one before the `played` moves; then at most `room` nodes are kept.
     """
     tree = Tree(
-        boxes.tables[0], boxes.layout[0], boxes.tally[0], boxes.moves[0], boxes.shown[0],
-        boxes.hindsight[0], *boxes[6:],
-    )  # fmt: skip
+        boxes.tables[0], boxes.layout[0], boxes.tally[0], boxes.moves[0], boxes.shown[0], *boxes[5:]
+    )
     if played[0] != NO_MOVE:
         keep_subtree(tree, played[0], played[1], room)
-    tree.tally.root_ply, tree.tally.long = ply, not each_move
+    tree.tally.root_ply = ply
     root: Record = tree.nodes[0]
     if not tree.tally.nodes:
         plant(tree, position[0], ply)
         expand(tree, int64(0), int64(0))
         set_priors(tree, int64(0))
         root.instinct = root.value
-        if not each_move:
-            hindsight.adjust_priors(tree, root)
+        hindsight.adjust_priors(known[0], tree, root)
     moves = int64(root.end_edge)
     for done in range(simulations * moves if each_move else simulations):
-        if root.proven and not each_move:
+        if each_move:
+            simulate(tree, done // simulations, None)
+        elif root.proven:
             break
-        simulate(tree, done // simulations if each_move else ANY_EDGE)
-    tree.tally.long = False
+        else:
+            simulate(tree, int64(ANY_EDGE), known[0])
     return best_edge(tree)

@@ -73,7 +73,7 @@ def _search_by_puct(tree: Tree, plan: Plan, spare: NDArray[np.float32]) -> int:
     puct.add_noise(tree, plan, spare)
     for _ in range(plan.simulations):
         if not root.proven:
-            simulate(tree, int64(ANY_EDGE))
+            simulate(tree, int64(ANY_EDGE), None)
     return puct.conclude(tree, plan, spare)
 
 

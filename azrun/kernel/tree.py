@@ -39,7 +39,7 @@ EDGE = record(
     ("prior", np.float32),
     ("visits", np.float32),
     ("value", np.float32),  # the child's, negated
-    ("kind", np.uint16),  # in a long search of the fast network
+    ("kind", np.uint16),  # see `hindsight`
     ("lost", np.bool_),  # proven so
 )
 
@@ -51,16 +51,8 @@ TALLY_FIELDS = (
     ("random", np.uint64),
     ("prior_power", np.float32),
     ("published", np.bool_),  # select, average and choose as AlphaZero does
-    ("long", np.bool_),  # the fast network is looking for a move to play, with its hindsight
 )
 TALLY = record(*TALLY_FIELDS)
-
-# Running means by the kind of a move, of what the search found less the network's own value.
-KINDS = 8192
-HINDSIGHT = record(
-    ("gains", np.float32, KINDS),  # of the move, less that of the position before it
-    ("errors", np.float32, KINDS),  # of the position after it
-)
 
 # What the network was shown last.
 SHOWN = record(
@@ -89,7 +81,6 @@ class Tree(NamedTuple):
     tally: Record
     moves: Moves
     shown: Record
-    hindsight: Record
     network: Network
     nodes: NDArray[np.void]
     edges: NDArray[np.void]

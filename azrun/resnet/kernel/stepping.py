@@ -36,7 +36,7 @@ def _ask(tree: AnyTree, out: Yield) -> None:
 
 @kernel
 def _finish_simulation(tree: AnyTree, depth: int, leaf: Record, newly_proven: bool) -> None:
-    back_up(tree, depth, leaf, newly_proven)
+    back_up(tree, depth, leaf, newly_proven, None)
     tree.tally.simulations += 1
     tree.tally.done += 1
     tree.tally.stage = Stage.SEARCHING.value

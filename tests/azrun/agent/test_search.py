@@ -154,17 +154,17 @@ def test_a_subtree_is_kept_whole(rules, noisy):
 
 def test_hindsight_carries_a_refutation_over_to_other_lines(rules):
     variant = rules(CLASSICAL)
-    agent = Agent(variant, untrained(variant))
+    search = FastSearch(variant, untrained(variant), 1)
     board = variant.board("1r4k1/5ppp/8/8/8/8/P4PPP/6K1 w")
-    agent.think(board, 600)
-    tree = agent.tree(0, 0)
-    favourites = set()
+    search.clear(board, 600, reuse=False)
+    search.run(board, 600, each_move=False)
+    tree, favourites = search.tree(0, 0), set()
     for move in ("a3", "a4", "Kh1"):  # none of them stops the mate
         edge = tree.edges[board.legal_moves.index(board.parse_san(move))]
         node = tree.nodes[edge["child"]]
         replies = tree.edges[node["first_edge"] : node["end_edge"]]
         if node["has_priors"]:
-            gains = tree.hindsight["gains"][replies["kind"]]
+            gains = search.hindsight["gains"][replies["kind"]]
             favourites.add(variant.notation.move(int(replies["move"][gains.argmax()])).uci())
     assert favourites == {"b8b1"}
 
