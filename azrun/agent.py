@@ -76,8 +76,8 @@ class Agent:
     ) -> Thought:
         """With `each_move`, every legal move gets that many simulations. 0 gives the prior.
 
-        With `reuse`, the fast network adds them to what it has found of this position one or two
-        plies before, if that search was with `reuse` too.
+        With `reuse`, the fast network adds them to what it found one or two plies before, if that
+        search was with `reuse` too.
         """
         moves = len(board.legal_moves) if each_move else 1
         self._clear(board, simulations * moves, reuse)

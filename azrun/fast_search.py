@@ -32,7 +32,7 @@ class FastSearch:
         self.hindsight = records.new(HINDSIGHT)
         self._history: bytes  # the keys up to the root, if its tree may be reused
         self._played, self._room = _NO_MOVES, 0  # since then; and the most nodes to keep
-        self._grow(1, 1)
+        self._grow(1)
 
     @property
     def nodes(self) -> NDArray[np.void]:
@@ -44,9 +44,11 @@ class FastSearch:
 
     def tree(self, simulations: int, plies: int) -> Tree:
         """A tree with room for that many simulations, that far into a game."""
-        nodes = len(self._tree.nodes)
-        if simulations >= nodes or plies + nodes >= len(self._tree.history):
-            self._grow(max(simulations + 1, nodes), 2 * plies + 64)
+        if simulations >= len(self._tree.nodes):
+            self._grow(simulations + 1)
+        if (keys := plies + len(self._tree.nodes)) >= len(self._tree.history):
+            # The nodes stay, or a game would depend on how long the games before it were.
+            self._hold(self._tree._replace(history=np.zeros(keys + plies + 64, np.int64)))
         return self._tree
 
     def clear(self, board: Board, simulations: int, reuse: bool) -> None:
@@ -76,12 +78,12 @@ class FastSearch:
         self.variant.check_hooks()
         return best
 
-    def _grow(self, nodes: int, plies: int) -> None:
+    def _grow(self, nodes: int) -> None:
         tables, tally = self.variant.tables, records.new(trees.TALLY)
         tally["prior_power"] = self._prior_power
         bound = int(tables["move_bound"])
         self._history = b""
-        self._tree = Tree(
+        tree = Tree(
             tables,
             self._layout.record,
             tally,
@@ -92,9 +94,13 @@ class FastSearch:
             np.zeros(bound + nodes * min(bound, EDGES_PER_NODE), trees.EDGE),
             aligned(np.zeros((nodes, self._network.rows.shape[1]), np.int16)),
             np.zeros(nodes, np.uint32),
-            np.zeros(plies + nodes + 1, np.int64),
+            np.zeros(0, np.int64),
         )
-        self._boxes = Tree._make(boxed(it) if isinstance(it, np.void) else it for it in self._tree)
+        self._hold(tree)
+
+    def _hold(self, tree: Tree) -> None:
+        self._tree = tree
+        self._boxes = Tree._make(boxed(it) if isinstance(it, np.void) else it for it in tree)
 
 
 def _network(layout: Layout, weights: Weights) -> Network:

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import variants
-from azrun import learner, match
+from azrun import learner, match, measure
 from azrun.agent import Agent
 from azrun.fast_search import FastSearch
-from azrun.recipe import NetworkSettings
+from azrun.recipe import NetworkSettings, OpeningSettings
 
 CLASSICAL = 'extends = "builtin:classical"\n'
 
@@ -174,6 +174,14 @@ def test_no_hindsight_is_left_for_the_next_search(rules, noisy):
     agent, board = Agent(variant, noisy(variant).weights), variant.board()
     first = agent.think(board, 300)
     np.testing.assert_equal(agent.think(board, 300), first)
+
+
+def test_a_long_game_does_not_depend_on_the_games_before_it(rules, noisy):
+    variant = rules(CLASSICAL + 'repetition = "repeater-loses"')
+    weights, seeds = noisy(variant).weights, np.zeros(2, np.uint64)
+    first, again = measure.play_games(variant, weights, OpeningSettings(plies=2), 200, 200, seeds)
+    assert first["plies"] > 70  # beyond the room that a new tree has for the game's history
+    assert first == again
 
 
 def test_nothing_is_kept_of_another_game(rules, noisy):
