@@ -1,7 +1,8 @@
 """Runs a study on local workers and on a loopback Dask cluster of the same size, and compares.
 
 python scripts/cluster_overhead.py quick --workers 2
-python scripts/cluster_overhead.py quick --only cluster --local-seconds 540
+
+The two take turns of a second, so that a machine whose speed drifts treats them alike.
 """
 
 import argparse
@@ -10,9 +11,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import dask
 import psutil
@@ -24,6 +25,7 @@ sys.path.insert(0, str(ROOT))  # a checkout need not be installed; Dask's worker
 from azrun.studies.storage import read_lines  # noqa: E402
 
 MEGABYTE = 1e6
+TURN_SECONDS = 1  # shorter than any timeout of the driver
 # Taken now, because Dask's nannies write their workers' settings into this process's environment.
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
 # As docs/cluster.md advises. By default each Dask process watches itself dozens of times a second.
@@ -35,20 +37,49 @@ CALM = {
 }
 
 
-class Times(NamedTuple):
-    wall: float
-    cpu: float  # of all processes
+class Study:
+    """It runs only in its turns. `helpers` are processes that pause with it, as its own do."""
+
+    def __init__(
+        self, preset: str, out: Path, options: list[str], helpers: Sequence[psutil.Process] = ()
+    ) -> None:
+        command = [sys.executable, "-m", "azrun", "study", preset, "--out", str(out), *options]
+        self.process = psutil.Popen(command, stdout=subprocess.DEVNULL, env=ENVIRONMENT)
+        self.seconds, self._roots = 0.0, [self.process, *helpers]
+        self.tell_all(psutil.Process.suspend)
+
+    def take_turn(self) -> None:
+        self.tell_all(psutil.Process.resume)
+        started = time.perf_counter()
+        with suppress(psutil.TimeoutExpired):
+            if code := self.process.wait(TURN_SECONDS):
+                sys.exit(code)
+        self.seconds += time.perf_counter() - started
+        if self.process.returncode is None:
+            self.tell_all(psutil.Process.suspend)
+
+    def tell_all(self, act: Callable[[psutil.Process], None]) -> None:
+        """A parent goes first, so that it starts no child unseen."""
+        processes = self._roots.copy()
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                act(process)
+                processes += process.children()
 
 
-def run_study(preset: str, out: Path, *options: str) -> Times:
-    command = [sys.executable, "-m", "azrun", "study", preset, "--out", str(out), *options]
-    before = os.times()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=ENVIRONMENT)
-    after = os.times()
-    return Times(after.elapsed - before.elapsed, sum(after[2:4]) - sum(before[2:4]))
+def run_in_turns(studies: list[Study]) -> None:
+    try:
+        while running := [study for study in studies if study.process.returncode is None]:
+            for study in running:
+                study.take_turn()
+    finally:
+        for study in studies:
+            study.tell_all(psutil.Process.resume)
+            with suppress(psutil.NoSuchProcess):
+                study.process.terminate()
 
 
-def run_on_a_cluster(preset: str, out: Path, workers: int) -> Times:
+def compare(preset: str, here: Path | None, there: Path, workers: int) -> None:
     """The cluster's start is not timed, but azrun's start on it is."""
     with LocalCluster(
         n_workers=workers,
@@ -57,27 +88,16 @@ def run_on_a_cluster(preset: str, out: Path, workers: int) -> Times:
         host="127.0.0.1",
         dashboard_address=None,
     ) as cluster:
-        before, started = cpu_of_workers(), time.process_time()
-        driver = run_study(preset, out, "--scheduler", cluster.scheduler_address)
-        scheduler = time.process_time() - started  # it lives in this process, with the nannies
-        relays, tasks = (now - then for now, then in zip(cpu_of_workers(), before, strict=True))
-        cpu = driver.cpu + scheduler + relays + tasks
-        print(f"Cluster: {driver.wall:.1f} s, and {cpu:.1f} s of CPU in all")
-        print(f"Dask's own CPU: scheduler {scheduler:.1f} s, workers {relays:.1f} s", flush=True)
-    return Times(driver.wall, cpu)
-
-
-def cpu_of_workers() -> tuple[float, float]:
-    """Of Dask's workers, and of azrun's processes under them, which end when they are idle."""
-    relays = tasks = 0.0
-    for relay in psutil.Process().children():
-        for process in relay.children():
-            with suppress(psutil.NoSuchProcess):
-                tasks += sum(process.cpu_times()[:2])
-        times = relay.cpu_times()
-        relays += times.user + times.system
-        tasks += times.children_user + times.children_system
-    return relays, tasks
+        relays = psutil.Process().children()
+        before = sum(sum(relay.cpu_times()[:2]) for relay in relays)
+        studies = [Study(preset, there, ["--scheduler", cluster.scheduler_address], relays)]
+        studies += [Study(preset, here, ["--workers", str(workers)])] if here else []
+        run_in_turns(studies)
+        relayed = sum(sum(relay.cpu_times()[:2]) for relay in relays) - before
+    remote, *local = (study.seconds for study in studies)
+    print(f"Cluster: {remote:.1f} s. Dask's workers used {relayed:.1f} s of CPU of their own.")
+    for seconds in local:
+        print(f"Local:   {seconds:.1f} s\nOverhead: {remote / seconds - 1:+.1%}")
 
 
 def show_traffic(out: Path) -> None:
@@ -111,8 +131,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("preset", help="a preset or a study file")
     parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--only", choices=["local", "cluster"], help="run only this half")
-    parser.add_argument("--local-seconds", type=float, help="the wall time of an earlier local run")
+    parser.add_argument("--only-cluster", action="store_true", help="leave the local run out")
     parser.add_argument("--out", type=Path, help="a new folder, to keep both studies in")
     parser.add_argument("--dask-defaults", action="store_true", help="leave Dask's monitors on")
     options = parser.parse_args()
@@ -124,20 +143,10 @@ def main() -> None:
     compile_kernels(print)
     with tempfile.TemporaryDirectory() as temporary:
         here, there = ((options.out or Path(temporary)) / name for name in ("local", "cluster"))
-        local = None
-        if options.only != "cluster":
-            local = run_study(options.preset, here, "--workers", str(options.workers))
-            print(f"Local:   {local.wall:.1f} s, and {local.cpu:.1f} s of CPU in all", flush=True)
-        if options.only == "local":
-            return
         with dask.config.set({} if options.dask_defaults else CALM):
-            cluster = run_on_a_cluster(options.preset, there, options.workers)
-        if wall := local.wall if local else options.local_seconds:
-            print(f"Overhead in wall time: {cluster.wall / wall - 1:+.1%}")
-        if local:
-            print(f"Overhead in CPU time:  {cluster.cpu / local.cpu - 1:+.1%}")
+            compare(options.preset, None if options.only_cluster else here, there, options.workers)
         show_traffic(there)
-        if local:
+        if not options.only_cluster:
             if tables(here) != tables(there):
                 sys.exit("The tables differ.")
             print(f"All {len(tables(here))} files of measured rows are the same.")
