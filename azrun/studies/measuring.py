@@ -17,7 +17,7 @@ from azrun.studies.runs import Run
 from azrun.studies.scheduler import FEW_PIECES, Steps, call, spread_batches
 from azrun.studies.storage import set_aside
 
-BATCH_WORK = 12_000  # about five seconds of one core in chess
+BATCH_WORK = 12_000  # about four seconds of one core in chess
 SMALLEST_BATCH = 8
 
 
