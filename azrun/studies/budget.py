@@ -1,4 +1,4 @@
-"""The recipe that makes the most of a budget. docs/performance.md has the matches behind it."""
+"""The recipe that makes the most of a budget. docs/performance.md says how it was chosen."""
 
 from typing import Any
 
