@@ -41,9 +41,10 @@ class AnalysisError(ValueError):
 class StudyData:
     """Everything that was measured. Only `games` is needed; an empty table counts as absent.
 
-    `paired` says that run k of every variant grew from the same agent. `headline_simulations` is
-    the budget that the verdict rests on, by default the one with most games. `method`, `command`
-    and `notes` are printed on the page as they are.
+    `paired` says that run k of every variant grew from the same agent, and `parents` how many such
+    agents there are, if not one for each k. The `pretrained` variants began with far more training
+    behind them than the others. `headline_simulations` is the budget that the verdict rests on, by
+    default the one with most games. `method`, `command` and `notes` are printed as they are.
     """
 
     variants: Mapping[str, Variant]
@@ -65,6 +66,8 @@ class StudyData:
     best_play: pd.DataFrame | None = None
     set_openings: pd.DataFrame | None = None
     skipped: pd.DataFrame | None = None
+    parents: int | None = None
+    pretrained: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.games.empty:

@@ -113,6 +113,7 @@ def conversion(won_endings: pd.DataFrame) -> pd.DataFrame:
 
 def agent_cautions(data: StudyData) -> Iterator[tuple[str, Caution]]:
     """A variant and a caution, for each test that its agents failed."""
+    yield from _unequal_starts(data)
     if data.health is not None:
         table = strength(data.health)
         weak = table[table["score"] < table["opponent"].map(LOWEST_SCORES)]
@@ -136,3 +137,15 @@ def agent_cautions(data: StudyData) -> Iterator[tuple[str, Caution]]:
             if row["won"] < LOWEST_CONVERSION:
                 text = f"They win {row['won']:.0%} of their games with {row['ending']}."
                 yield row["variant"], Caution("some draws reflect the agent, not the rules", text)
+
+
+def _unequal_starts(data: StudyData) -> Iterator[tuple[str, Caution]]:
+    """Those that did not start as the baseline did; without one, those with less training."""
+    usual = data.baseline in data.pretrained if data.baseline else bool(data.pretrained)
+    for name in data.names:
+        if (name in data.pretrained) != usual:
+            text = (
+                f"They had far {'less' if usual else 'more'} training than the agents they are "
+                "compared with. A difference in strength can pass for an effect of the rules."
+            )
+            yield name, Caution("the agents did not start alike", text)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from azrun.agent import Weights
 from azrun.kernel.descent import Optimiser, Room, descend
 from azrun.kernel.gradients import Batch, Floats, Lesson, Terms
 from azrun.kernel.tree import VALUE_UNITS
@@ -83,6 +84,11 @@ def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: St
     for label, place in zip(model.layout.extras, model.row_places["extras"], strict=True):
         rows[place] = state["rows"][extras[label]] if label in extras else 0
     return _learned(model, rows, numbers)
+
+
+def state_behind(variant: Variant, network: NetworkSettings, weights: Weights) -> State:
+    rows, numbers = Model(layout_of(variant), network.width).unfold(weights)
+    return {"rows": rows, "numbers": numbers}
 
 
 def _learned(model: Model, rows: Floats, numbers: Floats) -> Learned:

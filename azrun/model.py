@@ -16,6 +16,8 @@ from azrun.kernel.tree import VALUE_UNITS
 from azrun.kernel.vectors import ONE
 from azrun.layout import Layout
 
+_FOLDED = ("rows", "hidden", "policy")
+
 
 class Model:
     """Where each table lies in a learner's two matrices, `rows` and `numbers`.
@@ -69,10 +71,19 @@ class Model:
             folded[: len(shared)] += rows[column]
         rounded = (ONE * folded).round().clip(-32767, 32767).astype(np.int16)
         parts = np.split(rounded, [inputs, inputs + VALUE_UNITS])
-        return dict(zip(("rows", "hidden", "policy"), parts, strict=True)) | {
+        return dict(zip(_FOLDED, parts, strict=True)) | {
             "head": numbers[self.number_places["head"]],
             "biases": BIAS_GAIN * numbers[HEAD:],
         }
+
+    def unfold(self, weights: Weights) -> tuple[Floats, Floats]:
+        """The shared rows start at zero. Only sums are ever used, so nothing is lost by that."""
+        rows, numbers = self.zeros()
+        folded = np.concatenate([weights[name] for name in _FOLDED])
+        rows[: len(folded)] = folded / ONE
+        numbers[self.number_places["head"]] = weights["head"]
+        numbers[HEAD:] = weights["biases"] / BIAS_GAIN
+        return rows, numbers
 
 
 def _places(**shapes: tuple[int, ...]) -> tuple[dict[str, NDArray[np.int64]], int]:

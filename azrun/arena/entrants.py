@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
 from azrun.agent import Weights
+from azrun.studies import shipped
 from azrun.studies.agents import StoredAgent, find_agent
 from azrun.studies.errors import StudyError
 from azrun.studies.manifest import FILE_NAME, read_manifest
@@ -153,6 +154,8 @@ class _Spec:
         if self.what.startswith(ENGINE_PREFIX):
             return "engine"
         path = Path(os.path.expanduser(self.what))  # noqa: PTH111, which raises for unknown users
+        if self.what == shipped.NAME:
+            path = shipped.FOLDER
         if self.what and path.is_dir():
             self.folder = path.resolve()
         elif path.is_file() and (found := _WEIGHTS.fullmatch(path.resolve().as_posix())):
@@ -164,8 +167,8 @@ class _Spec:
         else:
             raise StudyError(
                 f'"{self.what}" is no player. Give a folder with a {FILE_NAME}, a file of weights '
-                f"in such a folder, {ENGINE_PREFIX}PROGRAM, random, greedy or rollout. Settings "
-                "follow after commas, as in rollout,nodes=500"
+                f"in such a folder, {ENGINE_PREFIX}PROGRAM, shipped, random, greedy or rollout. "
+                "Settings follow after commas, as in rollout,nodes=500"
             )
         return "agent"
 

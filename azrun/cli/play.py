@@ -23,7 +23,7 @@ class Side(StrEnum):
 def play(
     place: Annotated[
         str | None,
-        typer.Argument(metavar="[DIR]", help="A study's folder. Without one, there is no network."),
+        typer.Argument(metavar="[DIR]", help="A study's folder. Without one, the shipped agents."),
     ] = None,
     variant: Annotated[
         str | None,

@@ -32,7 +32,7 @@ def study(
         str,
         typer.Argument(
             metavar="PRESET|FILE",
-            help="smoke, quick, paper, solved, gpu, alphazero, or a study file.",
+            help="smoke, quick, paper, solved, shipped, gpu, alphazero, or a study file.",
         ),
     ],
     out: Annotated[
@@ -49,6 +49,9 @@ def study(
         ),
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="In place of the preset's.")] = None,
+    scratch: Annotated[
+        bool, typer.Option("--scratch", help="Start every run from random weights.")
+    ] = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -61,6 +64,7 @@ def study(
             variants=names,
             baseline=baseline,
             seed=seed,
+            scratch=scratch,
             workers=workers,
             scheduler=scheduler,
             listener=display,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from azrun.cli.studies import Folder, TrustHooks
+from azrun.cli.studies import TrustHooks
 
 AgentVariant = Annotated[
     str | None, typer.Argument(metavar="[VARIANT]", help="Needed if the folder holds several.")
@@ -15,7 +15,10 @@ RunNumber = Annotated[int | None, typer.Option(metavar="N", help="By default, th
 
 
 def uci(
-    folder: Folder,
+    folder: Annotated[
+        str | None,
+        typer.Argument(metavar="[DIR]", help="A study's folder. Without one, the shipped agents."),
+    ] = None,
     variant: AgentVariant = None,
     run: RunNumber = None,
     checkpoint: Annotated[
@@ -24,8 +27,10 @@ def uci(
     trust_hooks: TrustHooks = False,
 ) -> None:
     """Run a trained agent as a UCI engine, on standard input and output."""
+    from azrun.studies import shipped
     from azrun.uci.server import Server
 
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    Server(folder, variant, run, checkpoint, trust_hooks, sys.stdout).serve(sys.stdin)
+    place = shipped.FOLDER if folder is None else folder
+    Server(place, variant, run, checkpoint, trust_hooks, sys.stdout).serve(sys.stdin)

@@ -1,8 +1,10 @@
 """From what a command line names to rules, and the network that plays them if there is one."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import variants
+from azrun.studies import shipped
 from azrun.studies.agents import StoredAgent, checkpoints, find_agent
 from azrun.studies.errors import StudyError
 from azrun.studies.folder import stored_variant
@@ -16,9 +18,10 @@ def choose(
     """A name is the folder's variant if it has one so named. Other rules are matched by digest."""
     particular = run is not None or checkpoint is not None
     if folder is None:
-        if particular:
+        variant = variants.load(name or "builtin:classical")
+        if particular and not shipped.play(variant):
             raise StudyError("--run and --checkpoint need a study's folder: azrun play DIR VARIANT")
-        return variants.load(name or "builtin:classical"), None
+        return _without_study(variant, run, checkpoint)
 
     manifest = read_manifest(folder)
     names = manifest.settings.variants
@@ -32,7 +35,7 @@ def choose(
             raise VariantError(f"{error}\n{folder} holds: {', '.join(names)}.") from None
         same = [it for it in names if manifest.rules[it].digest == variant.digest]
         if not same and not particular:
-            return variant, None
+            return _without_study(variant)
         if same:
             name, trust = same[0], True  # the digest covers the hooks, which were the user's own
 
@@ -40,4 +43,12 @@ def choose(
     if trained or particular:
         network = find_agent(folder, name, run, checkpoint, trust_hooks=trust)
         return network.variant, network
-    return stored_variant(folder, manifest, name, "trust" if trust else "refuse"), None
+    return _without_study(stored_variant(folder, manifest, name, "trust" if trust else "refuse"))
+
+
+def _without_study(
+    variant: Variant, run: int | None = None, checkpoint: int | None = None
+) -> tuple[Variant, StoredAgent | None]:
+    if not shipped.play(variant):
+        return variant, None
+    return variant, replace(find_agent(shipped.FOLDER, None, run, checkpoint), variant=variant)

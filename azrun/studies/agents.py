@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from azrun.agent import Agent, Weights
+from azrun.studies import shipped
 from azrun.studies.errors import DamagedFileError, StudyError
 from azrun.studies.folder import stored_variant
 from azrun.studies.manifest import read_manifest
@@ -23,6 +24,8 @@ class StoredAgent:
 
     @property
     def name(self) -> str:
+        if shipped.holds(self.run):
+            return f"shipped agent {self.run.number}"
         return f"{self.run.name}, after {self.checkpoint:,} positions"
 
     def agent(self) -> Agent:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from azrun.studies import budget, estimate, pace, planning
+from azrun.studies import budget, estimate, pace, planning, starts
 from azrun.studies.cluster.executor import Cluster
 from azrun.studies.config import choose_variants, read_config
 from azrun.studies.driver import compile_kernels, drive
@@ -54,30 +54,35 @@ def study(
     variants: Sequence[PathLike | Variant] | None = None,
     baseline: str | None = None,
     seed: int | None = None,
+    scratch: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     listener: Listener = ignore,
 ) -> Report:
     """Train, measure and report. Called again, it resumes. `out` defaults to runs/<preset>.
 
+    With `scratch`, every run starts from random weights, whatever the preset says.
     With the address of a Dask `scheduler`, its workers do the work, and this process drives them.
     """
     config, workers = read_config(preset), _count(workers, scheduler)
     if isinstance(variants, str | os.PathLike | Variant):
         variants = [variants]
     chosen, base = choose_variants(config, variants, baseline)
-    settings = _seeded(config.settings, seed)
+    settings = _seeded(starts.from_scratch(config.settings) if scratch else config.settings, seed)
     names = None if variants is None else ",".join(map(_reference, variants))
     command = _command("study", preset, variants=names, baseline=baseline, seed=seed)
+    command += " --scratch" if scratch else ""
     request = Request(settings, chosen, base, command)
     folder = DEFAULT_FOLDER / config.path.stem if out is None else Path(out).expanduser()
 
     with locked(folder):
         planning.check_fits(folder, request)
         with _executor(workers, scheduler, folder, listener) as (pool, count):
-            opened = planning.plan(folder, request, listener)
+            opened = planning.plan(folder, request)
             planning.record_start(opened, command, count(), listener)
             listener(Notice(_outline(opened, count())))
+            for notice in starts.notices(opened.manifest):
+                listener(notice)
             estimate.announce(opened, pool, count(), listener, local=scheduler is None)
             failures = drive(opened, pool, count, listener, train=True, measure=True)
         if all(run.name in failures for run in opened.runs):
@@ -130,7 +135,7 @@ def train(
                 listener(Notice("Timing this machine, to turn minutes into positions."))
                 timing = pool.submit(pace.positions_a_minute, rules, settings, max(count(), 1))
                 rate = round(timing.result())
-            opened = planning.plan(folder, request(round(rate * minutes), rate), listener)
+            opened = planning.plan(folder, request(round(rate * minutes), rate))
             planning.record_start(opened, command, count(), listener)
             listener(Notice(_outline(opened, count())))
             estimate.announce(

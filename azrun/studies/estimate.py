@@ -45,7 +45,8 @@ def announce(
         return
     listener(Notice("Timing a worker, for an estimate."))
     first = next(iter(study.variants.values()))
-    pace, workers = executor.submit(paces.measure, first, study.settings).result(), max(workers, 1)
+    timing = executor.submit(paces.measure, first, study.manifest.settings_of(first.name))
+    pace, workers = timing.result(), max(workers, 1)
     at_once = pace.workers_at_once(workers) if local else workers
     found = estimate(study, pace, workers, at_once, measure)
 

@@ -14,7 +14,7 @@ from pydantic import Field, ValidationError
 from azrun.recipe import Settings
 from azrun.studies.contents import check_readable
 from azrun.studies.errors import DamagedFileError, StudyError
-from azrun.studies.runs import Run
+from azrun.studies.runs import Origin, Run
 from azrun.studies.settings import Positions, StudySettings
 from azrun.studies.storage import file_name, write_atomically
 from variants.document import parse_document
@@ -25,12 +25,21 @@ SPARE_NAME = "manifest.spare.toml"
 FORMAT = "azrun study"
 FOLDER_VERSION = 1
 MOST_VARIANTS = 200
+GENTLER = 15  # at the full rate, a short run unlearns much of what a shipped agent knew
 HEADER = "# Written by azrun. To change a study, edit its study file and run it again.\n"
 
 
 class StoredRules(Settings):
     digest: str
-    adopts: bool = False  # its runs start from the baseline's
+    adopts: bool = False  # its runs start from trained agents
+
+
+class Origins(Settings):
+    """The shipped agents, as they were when the study began."""
+
+    digests: list[str] = Field(min_length=1, max_length=100)  # SHA-256, of their files
+    positions: Positions
+    width: int = Field(ge=64, le=2048, multiple_of=64)
 
 
 class Manifest(Settings):
@@ -42,6 +51,7 @@ class Manifest(Settings):
     opening_plies: int = Field(ge=0, le=100)
     # The rate that turned minutes into positions.
     positions_a_minute: float | None = Field(None, ge=0, le=1e10)
+    shipped: Origins | None = None
     software: dict[str, str]
     rules: dict[str, StoredRules]  # of every variant that the folder has held
     settings: StudySettings  # of the latest command, with names in place of paths
@@ -51,8 +61,24 @@ class Manifest(Settings):
         return self.settings.baseline
 
     @property
+    def adopting(self) -> list[str]:
+        return [name for name in self.settings.variants if self.rules[name].adopts]
+
+    @property
     def paired(self) -> bool:
-        return all(self.rules[name].adopts for name in self.settings.variants)
+        return self.adopting == self.settings.variants
+
+    def settings_of(self, variant: str) -> StudySettings:
+        """A network that grows from a shipped agent keeps that agent's width, and learns gently."""
+        settings = self.settings
+        if not (self.shipped and self.rules[variant].adopts):
+            return settings
+        rate = settings.training.restart_rate or settings.learner.rate / GENTLER
+        changes = {
+            "network": settings.network.model_copy(update={"width": self.shipped.width}),
+            "training": settings.training.model_copy(update={"restart_rate": rate}),
+        }
+        return settings.model_copy(update=changes)
 
     def runs(self, folder: Path) -> list[Run]:
         """The runs that are measured. Each variant's first run comes before any second one."""
@@ -62,11 +88,22 @@ class Manifest(Settings):
     def parents(self, folder: Path) -> list[Run]:
         return list(dict.fromkeys(run.parent for run in self.runs(folder) if run.parent))
 
+    def origins(self, folder: Path) -> list[Origin]:
+        if not (self.shipped and self.adopting):
+            return []
+        copies = folder / "parents"
+        return [
+            Origin(copies / f"shipped-{number}.safetensors", digest, self.shipped.positions)
+            for number, digest in enumerate(self.shipped.digests, 1)
+        ]
+
     def _run(self, folder: Path, name: str, number: int) -> Run:
-        seed, training = self.settings.seed, self.settings.training
-        head_start = training.baseline_positions if training.start == "baseline" else 0
-        parent = None
-        if self.rules[name].adopts and self.baseline is not None:
+        seed, head_start = self.settings.seed, self.settings.training.head_start
+        parent = origin = None
+        if self.rules[name].adopts and (origins := self.origins(folder)):
+            origin = origins[(number - 1) % len(origins)]
+            head_start = origin.positions
+        elif self.rules[name].adopts and self.baseline is not None:
             path, key = (
                 folder / "parents" / f"run-{number}",
                 (seed, self.baseline, number, "parent"),
@@ -74,7 +111,7 @@ class Manifest(Settings):
             parent = Run(self.baseline, number, path, key, (head_start,), shared=True)
         path = folder / "agents" / file_name(name) / f"run-{number}"
         budgets = tuple(head_start + budget for budget in self.budgets)
-        return Run(name, number, path, (seed, name, number), budgets, parent)
+        return Run(name, number, path, (seed, name, number), budgets, parent, origin=origin)
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -147,6 +184,8 @@ def _contradiction(manifest: Manifest) -> str | None:
         return f"it has no rules for {excerpt(', '.join(sorted(unknown)))}"
     if manifest.baseline not in (None, *names):
         return "its baseline is not among its variants"
+    if (manifest.shipped is None) == (settings.training.start == "shipped"):
+        return "its shipped agents contradict training.start"
     budgets = manifest.budgets
     if budgets != sorted(set(budgets)) or budgets[-1] != settings.training.positions:
         return "its budgets do not rise to training.positions"

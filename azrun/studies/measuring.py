@@ -99,7 +99,8 @@ def _rival(study: Study, run: Run, measurement: Measurement) -> Steps[probes.Riv
     if measurement.table != "matches":
         return probes.Rival(its_rules, other.weights())
     variant, state = study.variants[run.variant], last_agent(other).state
-    weights = yield from call(tasks.weights_under, variant, study.settings, its_rules, state)
+    settings = study.manifest.settings_of(other.variant)
+    weights = yield from call(tasks.weights_under, variant, settings, its_rules, state)
     return None if weights is None else probes.Rival(variant, weights)
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import variants
-from azrun import learner, measure
-from azrun.studies import positions
+from azrun import measure
+from azrun.studies import positions, shipped, starts
 from azrun.studies.errors import StudyError
 from azrun.studies.events import Listener, Notice
 from azrun.studies.folder import Study, rules_path, store_rules
@@ -25,7 +25,7 @@ from variants.variant import Variant
 FIXED_KEYS: dict[str, Any] = {
     **dict.fromkeys(["seed", "network", "self_play", "learner", "gate", "opening"], True),
     "training": {
-        *("start", "baseline_positions", "restart_rate"),
+        *("start", "scratch_positions", "baseline_positions", "restart_rate"),
         *("first_generation", "largest_generation"),
     },
     "measure": {"max_plies"},
@@ -67,7 +67,7 @@ def check_fits(folder: Path, request: Request) -> None:
             )
 
 
-def plan(folder: Path, request: Request, listener: Listener) -> Study:
+def plan(folder: Path, request: Request) -> Study:
     """Record the request in the folder. It must have passed `check_fits`."""
     old, training = stored_manifest(folder), request.settings.training
     _check_set_openings(request)
@@ -81,11 +81,13 @@ def plan(folder: Path, request: Request, listener: Listener) -> Study:
         )
 
     rules = dict(old.rules) if old else {}
+    baseline = request.variants[request.baseline] if request.baseline else None
     for name, variant in request.variants.items():
         if name not in rules:
-            adopts = _adopts(variant, request, listener)
+            adopts = starts.adopts(variant, request.settings, baseline)
             rules[name] = StoredRules(digest=variant.digest, adopts=adopts)
 
+    origins = old.shipped if old else shipped.origins() if training.start == "shipped" else None
     runs = max(training.runs, training.fill_to_agents // len(request.variants))
     resolved = {
         "variants": list(request.variants),
@@ -97,6 +99,7 @@ def plan(folder: Path, request: Request, listener: Listener) -> Study:
         budgets=sorted({*budgets, training.positions}),
         opening_plies=_opening_plies(folder, request, old),
         positions_a_minute=request.positions_a_minute,
+        shipped=origins,
         software=old.software if old else software(),
         rules=rules,
         settings=request.settings.model_copy(update=resolved),
@@ -104,6 +107,7 @@ def plan(folder: Path, request: Request, listener: Listener) -> Study:
     write_manifest(folder, manifest)
     for variant in request.variants.values():
         store_rules(folder, variant)
+    shipped.copy_into(folder, manifest)
     return Study(folder, manifest, request.variants)
 
 
@@ -122,16 +126,6 @@ def software() -> dict[str, str]:
         with suppress(metadata.PackageNotFoundError):  # a checkout that is not installed
             versions[name] = metadata.version(name)
     return versions
-
-
-def _adopts(variant: Variant, request: Request, listener: Listener) -> bool:
-    if request.settings.training.start == "scratch" or request.baseline is None:
-        return False
-    if learner.can_adopt(variant, request.variants[request.baseline]):
-        return True
-    reason = f"its board or pieces are not those of {request.baseline}"
-    listener(Notice(f"{variant.name} trains from random weights: {reason}."))
-    return False
 
 
 def _opening_plies(folder: Path, request: Request, old: Manifest | None) -> int:

@@ -4,9 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from azrun.studies.seeds import Key
 from azrun.studies.storage import Arrays, load_arrays, read_lines
+
+
+class Origin(NamedTuple):
+    """A study's copy of a shipped agent."""
+
+    path: Path
+    digest: str
+    positions: int
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,7 @@ class Run:
     budgets: tuple[int, ...]  # running totals of positions, the parent's included
     parent: Run | None = None  # the run whose agent it starts from
     shared: bool = False  # it is only trained to be a parent
+    origin: Origin | None = None  # in place of a parent
 
     @property
     def name(self) -> str:
@@ -25,7 +35,8 @@ class Run:
 
     @property
     def inherited(self) -> int:
-        return self.parent.positions if self.parent else 0
+        start = self.parent or self.origin
+        return start.positions if start else 0
 
     @property
     def positions(self) -> int:

@@ -16,10 +16,11 @@ from azrun.recipe import (
 
 SETTINGS_VERSION = 1
 NO_BASELINE = "none"
+MOST_POSITIONS = 10**10
 
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Simulations = Annotated[int, Field(ge=1, le=100_000)]
-Positions = Annotated[int, Field(ge=100, le=10**10)]
+Positions = Annotated[int, Field(ge=100, le=MOST_POSITIONS)]
 
 
 class TrainingSettings(Settings):
@@ -28,8 +29,14 @@ class TrainingSettings(Settings):
         0, ge=0, le=100, description="Few variants get more runs, up to this many agents in all."
     )
     positions: Positions = Field(600_000, description="Positions a run plays under its own rules.")
-    start: Literal["scratch", "baseline"] = Field(
-        "scratch", description="From random weights, or from the baseline's agent of the same run."
+    start: Literal["scratch", "shipped", "baseline"] = Field(
+        "scratch", description="From random weights, a shipped agent, or the baseline's agent."
+    )
+    scratch_positions: int = Field(
+        1_000_000,
+        ge=0,
+        le=MOST_POSITIONS,
+        description="shipped: added to a run from random weights.",
     )
     baseline_positions: Positions = Field(
         1_000_000, description="baseline: positions played before the variants branch off."
@@ -43,6 +50,12 @@ class TrainingSettings(Settings):
     largest_generation: int = Field(
         20_000, ge=10, le=1_000_000, description="Generations grow to this many positions."
     )
+
+    @property
+    def head_start(self) -> int:
+        """Positions that come before `positions`, in a run that grows from random weights."""
+        ahead = {"shipped": self.scratch_positions, "baseline": self.baseline_positions}
+        return ahead.get(self.start, 0)
 
 
 class GateSettings(Settings):

@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from azrun import learner, resnet, selfplay
+from azrun import fast_learner, learner, resnet, selfplay
 from azrun.learned import Learned
 from azrun.recipe import SelfPlaySettings
 from azrun.samples import Samples
@@ -27,6 +27,14 @@ def start(variant: Variant, settings: StudySettings, seed: int) -> Learned:
 
 def adopt(variant: Variant, settings: StudySettings, parent: Variant, state: Arrays) -> Learned:
     return learner.adopt(variant, settings.network, parent, state)
+
+
+def take_over(
+    variant: Variant, settings: StudySettings, parent: Variant, weights: Arrays
+) -> Learned:
+    """Adopt a fast network of which only the weights for play were kept."""
+    state = fast_learner.state_behind(parent, settings.network, weights)
+    return adopt(variant, settings, parent, state)
 
 
 def weights_under(

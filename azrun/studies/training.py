@@ -5,7 +5,7 @@ import time
 from functools import partial
 
 from azrun.samples import Samples
-from azrun.studies import checkpoints, gate, groups, recent_game, tasks
+from azrun.studies import checkpoints, gate, groups, recent_game, shipped, tasks
 from azrun.studies.checkpoints import Checkpoint
 from azrun.studies.errors import DamagedFileError, StudyError
 from azrun.studies.events import Listener, Notice, Progress
@@ -24,7 +24,7 @@ FEWEST_GAMES = 2
 
 
 def train(study: Study, run: Run, listener: Listener) -> Steps[None]:
-    settings, variant = study.settings, study.variants[run.variant]
+    settings, variant = study.manifest.settings_of(run.variant), study.variants[run.variant]
     shape = shape_of(variant, settings.network)
     if _has_final_weights(run, shape, listener) and not run.shared:
         return
@@ -76,8 +76,12 @@ def progress(run: Run, positions: int) -> Progress:
 
 
 def _begin(study: Study, run: Run) -> Steps[Checkpoint]:
-    settings, variant = study.settings, study.variants[run.variant]
-    if run.parent is None:
+    settings, variant = study.manifest.settings_of(run.variant), study.variants[run.variant]
+    if run.origin:
+        parent, weights = shipped.rules(), shipped.read_copy(run.origin, settings.network.width)
+        check_weights(run.origin.path, weights, shape_of(parent, settings.network))
+        agent = yield from call(tasks.take_over, variant, settings, parent, weights)
+    elif run.parent is None:
         agent = yield from call(tasks.start, variant, settings, seed_for(*run.key, "weights"))
     else:
         parent, state = study.variants[run.parent.variant], checkpoints.last_agent(run.parent).state

@@ -78,8 +78,9 @@ class _Site:
     def warm_up(self) -> None:
         """Load both kinds of search, so that the first reply is as quick as any."""
         self._readers.prepare(Library(None).entry("classical").variant, None)
-        trained = map(self._library.entry, self._library.contents()["trained"])
-        if first := next((it for it in trained if it.refusal is None), None):
+        contents = self._library.contents()
+        trained = map(self._library.entry, contents["trained"] or contents["shipped"])
+        if first := next((it for it in trained if it.checkpoints and not it.refusal), None):
             with suppress(StudyError):  # the page says what is wrong, if that agent is asked for
                 self._readers.prepare(first.variant, first.checkpoints[0])
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import variants
 from azrun.play.reading import NO_NETWORK
+from azrun.studies import shipped
 from azrun.studies.agents import checkpoints
 from azrun.studies.errors import StudyError
 from azrun.studies.folder import stored_variant
@@ -30,12 +31,15 @@ class Checkpoint(NamedTuple):
 
     @property
     def key(self) -> str:
-        return f"{'parent' if self.run.shared else 'run'}-{self.run.number}/{self.positions}"
+        return f"{self._kind}-{self.run.number}/{self.positions}"
 
     @property
     def label(self) -> str:
-        run = f"{'Parent' if self.run.shared else 'Run'} {self.run.number}"
-        return f"{run} · {self.positions:,} positions"
+        return f"{self._kind.capitalize()} {self.run.number} · {self.positions:,} positions"
+
+    @property
+    def _kind(self) -> str:
+        return shipped.NAME if shipped.holds(self.run) else "parent" if self.run.shared else "run"
 
     def stamp(self) -> tuple[Path, int]:
         """It changes if the study is made anew in the same folder."""
@@ -68,13 +72,15 @@ class Library:
         """A name is looked up, and never taken for a path."""
         manifest = self._manifest()
         if not (self.folder and manifest and name in manifest.settings.variants):
-            return Entry(_builtin(name), [])
+            variant = _builtin(name)
+            return Entry(variant, _shipped(variant))
         key = name, manifest.rules[name].digest
         if key not in self._loaded:
             self._loaded[key] = stored_variant(self.folder, manifest, name, self._hooks)
         variant = self._loaded[key]
         untrusted = variant.hooks is not None and self._hooks != "trust"
-        return Entry(variant, self._checkpoints(manifest, name), UNTRUSTED if untrusted else None)
+        networks = [*self._checkpoints(manifest, name), *_shipped(variant)]
+        return Entry(variant, networks, UNTRUSTED if untrusted else None)
 
     def contents(self) -> dict[str, Any]:
         manifest = self._manifest()
@@ -84,6 +90,7 @@ class Library:
             "report": self.report_file("index.html") is not None,
             "studied": studied,
             "trained": [it for it in studied if manifest and self._checkpoints(manifest, it)],
+            "shipped": read_manifest(shipped.FOLDER).settings.variants,
             "builtin": variants.builtin_names(),
         }
 
@@ -101,12 +108,13 @@ class Library:
     def notices(self) -> list[str]:
         contents, fallback = self.contents(), NO_NETWORK.lower()
         if self.folder is None:
-            return [f"No study was given, so the opponent is {fallback}."]
+            return [f"No study was given. Chess has the shipped agents; other rules, {fallback}."]
         notices = []
         for name in contents["studied"]:
-            if refusal := self.entry(name).refusal:
-                notices.append(f"{name}: {refusal}")
-            elif name not in contents["trained"]:
+            entry = self.entry(name)
+            if entry.refusal:
+                notices.append(f"{name}: {entry.refusal}")
+            elif not entry.checkpoints:
                 notices.append(f"{name} has no agent yet, so its opponent is {fallback}.")
         return notices
 
@@ -126,6 +134,10 @@ class Library:
 
 def _builtin(name: str) -> Variant:
     return variants.load(reader.BUILTIN_PREFIX + name)
+
+
+def _shipped(variant: Variant) -> list[Checkpoint]:
+    return [Checkpoint(run, run.positions) for run in shipped.runs() if shipped.play(variant)]
 
 
 @lru_cache(maxsize=16)

@@ -79,8 +79,10 @@ def app(shared):
 
 def test_a_whole_game_with_a_promotion_by_click_drag_and_keys(app):
     page = app.page
-    app.open("classical")
+    app.open("torpedo")
     expect(app("#notice")).to_contain_text("search without a network")
+    app.open("classical")
+    expect(app("#checkpoint option:checked")).to_contain_text("Shipped 1")
     app.click("h2")
     expect(app(".target")).to_have_count(2)
     app.click("h4")

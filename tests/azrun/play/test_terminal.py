@@ -40,13 +40,21 @@ def test_a_whole_game_is_played_and_saved_after_the_earlier_ones(play):
     play("e4", "--side", "both")
     code, out = play("f3, e7e5, Nc3, undo, Ng4, g4, Qh4, e4", "--side", "both")
     assert code == 0
-    assert "No study was given, so you play search without a network" in out
+    assert "You play shipped agent 1, at 800 simulations" in out
     assert "The knight on b1 can play: Na3, Nc3. The knight on g1 can play: Nh3." in out
     assert "Black wins by checkmate: 0-1" in out
     assert "The game is over." in out
     unfinished, game = saved_games()
     assert (unfinished.headers["Result"], game.headers["Result"]) == ("*", "0-1")
     assert str(game.mainline_moves()) == "1. f3 e5 2. g4 Qh4#"
+
+
+def test_without_a_study_only_the_rules_of_chess_get_a_shipped_agent(play):
+    Path("mine.toml").write_text('extends = "classical"')
+    code, out = play("quit", "mine.toml", "--side", "black")
+    assert code == 0
+    assert "You play shipped agent 1" in out and "White plays 1. " in out
+    assert "No study was given, so you play search without a network" in play("quit", "torpedo")[1]
 
 
 def test_the_agent_moves_first_hints_and_takes_a_resignation(play, study):

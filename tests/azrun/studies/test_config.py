@@ -71,7 +71,10 @@ def test_a_mistyped_variant_offers_the_nearest(config):
 
 def test_every_preset_loads_with_its_variants():
     counts = {name: len(names(read_config(name))[0]) for name in preset_names()}
-    assert counts == {"alphazero": 2, "gpu": 2, "paper": 10, "quick": 5, "smoke": 2, "solved": 3}
+    assert counts == {
+        **{"alphazero": 2, "gpu": 2, "paper": 10, "quick": 5},
+        **{"shipped": 1, "smoke": 2, "solved": 3},
+    }
 
 
 def test_the_baseline_is_added_once(config):

@@ -58,12 +58,13 @@ export class Settings {
   fill(library, { source, rules }) {
     const group = (label, names) =>
       names.length > 0 && html("optgroup", { label }, names.map((name) => new Option(name, name)));
-    const isDraft = "toml" in source;
+    const isDraft = "toml" in source, others = library.builtin.filter((name) => !library.studied.includes(name));
     replace(
       byId("variant"),
       isDraft && new Option(`${rules.name} (your draft)`, DRAFT),
       group("In this study", library.studied),
-      group("Built in, without a network", library.builtin.filter((name) => !library.studied.includes(name))),
+      group("With the shipped agents", others.filter((name) => library.shipped.includes(name))),
+      group("Built in, without a network", others.filter((name) => !library.shipped.includes(name))),
     );
     byId("variant").value = isDraft ? DRAFT : source.variant;
 

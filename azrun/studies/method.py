@@ -1,0 +1,84 @@
+"""How a study was made, in words for its report."""
+
+from azrun.studies.manifest import Manifest
+from azrun.studies.settings import MeasureSettings
+from variants.text import listed
+
+
+def describe(manifest: Manifest) -> dict[str, str]:
+    settings = manifest.settings
+    training, opening, measure = settings.training, settings.opening, settings.measure
+    choice = "sampled from the search's visit counts"
+    if opening.kind == "broad":
+        choice = (
+            f"chosen evenly among the moves within {opening.margin:g} of the best, after "
+            f"{opening.simulations} simulations on every legal move"
+        )
+    return {
+        "Runs": f"{training.runs} for each variant, from seed {settings.seed}.",
+        "Training": _training(manifest),
+        **_recipe(manifest),
+        "Openings": f"The first {manifest.opening_plies} plies are {choice}.",
+        "Games": (
+            f"{measure.games:,} for each run, playing the best move after {measure.simulations:,} "
+            f"simulations. Nobody resigns; a game is cut off at {measure.max_plies:,} plies."
+        ),
+        **_best_play(settings.measure),
+        "Software": ", ".join(f"{name} {version}" for name, version in manifest.software.items()),
+    }
+
+
+def _training(manifest: Manifest) -> str:
+    training, shipped = manifest.settings.training, manifest.shipped
+    total = training.head_start + training.positions
+    text = f"From random weights, on {total:,} positions of self-play in each run."
+    if manifest.adopting:
+        origin = f"{training.head_start:,} positions of {manifest.baseline} from random weights"
+        if shipped:
+            origin = f"a shipped agent, which had played {shipped.positions:,} positions of chess"
+        others = [it for it in manifest.settings.variants if it not in manifest.adopting]
+        text = (
+            f"Each run{f' of {listed(manifest.adopting)}' if others else ''} began with {origin}. "
+            f"It then trained on for {training.positions:,} positions under its own rules."
+        )
+        if others:
+            text += (
+                f" Agents for {', '.join(others)} cannot take over its network, so they trained "
+                f"from random weights on {total:,} positions."
+            )
+    if len(manifest.budgets) > 1:
+        text += f" Training was added in {len(manifest.budgets)} steps, each with a new schedule."
+    return text
+
+
+def _recipe(manifest: Manifest) -> dict[str, str]:
+    settings = manifest.settings
+    network, play, learner = settings.network, settings.self_play, settings.learner
+    search = "PUCT with Dirichlet noise" if play.search == "puct" else "Gumbel search"
+    policy = "the visit counts" if play.policy_target == "visits" else "the improved prior"
+    value = "the game's result" if play.value_target == "result" else "TD(λ) of the search's values"
+    adaptive = "AdamW" if network.kind == "resnet" else "RMSProp"
+    optimiser = "SGD" if learner.optimiser == "sgd" else adaptive
+    widths = sorted({manifest.settings_of(name).network.width for name in settings.variants})
+    body = f"One body of {listed(map(str, widths), 'or')} units"
+    if network.kind == "resnet":
+        body = f"A ResNet of {network.blocks} × {network.filters} filters"
+    return {
+        "Self-play": (
+            f"{search}, {play.simulations} simulations a move. The targets are {policy} and "
+            f"{value}, and the optimiser is {optimiser}."
+        ),
+        "Network": f"{body}, with policy and value heads.",
+    }
+
+
+def _best_play(measure: MeasureSettings) -> dict[str, str]:
+    if not measure.best_play_simulations:
+        return {}
+    how = f"at {measure.best_play_simulations:,} simulations a move"
+    if measure.best_play_book:
+        how = (
+            f"by minimax over a book of up to {measure.best_play_book:,} positions, each searched "
+            f"with {measure.best_play_simulations:,} simulations"
+        )
+    return {"Best play": f"One game for each run without an opening, {how}."}

@@ -1,0 +1,34 @@
+"""Copy a study's final agents into the package.
+
+azrun study shipped && python scripts/ship_agents.py runs/shipped
+"""
+
+import argparse
+import shutil
+from itertools import takewhile
+from pathlib import Path
+
+from azrun.studies import shipped
+from azrun.studies.folder import open_study, rules_path
+from azrun.studies.manifest import FILE_NAME
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder.resolve()
+
+    study = open_study(folder, "refuse")
+    finished = takewhile(lambda run: run.trained, study.runs)
+    weights = [run.weights_path(run.positions) for run in finished]
+    if len(study.variants) != 1 or not weights or folder == shipped.FOLDER:
+        parser.error("give a study of one variant, whose first run is finished")
+    shutil.rmtree(shipped.FOLDER, ignore_errors=True)
+    for path in [folder / FILE_NAME, rules_path(folder, *study.variants), *weights]:
+        target = shipped.FOLDER / path.relative_to(folder)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        print(shutil.copyfile(path, target))
+
+
+if __name__ == "__main__":
+    main()
