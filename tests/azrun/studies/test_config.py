@@ -31,7 +31,7 @@ def names(config, given=None, baseline=None):
         ("[measure]\nseed = 1", r"line 2: .*belongs above the first"),
         ("[training]\nruns = 0", r"line 2: training.runs: .*greater than or equal to 1, not 0"),
         ("[training]\nruns = true", r"line 2: .*a whole number, not true"),
-        ('[training]\nstart = "zero"', r'line 2: .*"scratch" or "baseline"'),
+        ('[training]\nstart = "zero"', r'line 2: .*"scratch", "shipped" or "baseline"'),
         ("[learner]\nrate = nan", r"line 2: learner.rate"),
         ("[network]\nblocks = 4", r'line 2: .*only with kind = "resnet".*leave this at 6, not 4'),
         ("[self_play]\nnoise_alpha = 1", r'line 2: .*only with search = "puct"'),
