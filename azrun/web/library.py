@@ -137,7 +137,8 @@ def _builtin(name: str) -> Variant:
 
 
 def _shipped(variant: Variant) -> list[Checkpoint]:
-    return [Checkpoint(run, run.positions) for run in shipped.runs() if shipped.play(variant)]
+    runs = shipped.runs() if shipped.play(variant) else []
+    return [Checkpoint(run, run.positions) for run in runs]
 
 
 @lru_cache(maxsize=16)
