@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from variants import betza, phrases
 from variants.describe import parent_of
-from variants.playtest import Playtest, forced_win, play_randomly
+from variants.playtest import MAX_PLIES, Playtest, forced_win, play_randomly
 from variants.reach import Reach, destinations
 from variants.regions import square_name, squares
 from variants.schema import BLACK, WHITE, BySide, Region, Rules, for_side
@@ -238,7 +238,7 @@ def _games(playtest: Playtest) -> Iterator[str]:
     if playtest.unfinished > games / 4:
         yield (
             f"{playtest.unfinished} of {games} random games had not ended after "
-            f"{playtest.max_plies} plies. Is an ending missing, such as move_clock or repetition?"
+            f"{MAX_PLIES} plies. Is an ending missing, such as move_clock or repetition?"
         )
     if games >= 20 and 0 < max(game.plies for game in playtest.games) <= 4:
         yield "Every random game was over within two moves each."

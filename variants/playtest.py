@@ -25,7 +25,6 @@ class Game(NamedTuple):
 @dataclass(frozen=True)
 class Playtest:
     games: list[Game]
-    max_plies: int
 
     @property
     def unfinished(self) -> int:
@@ -35,8 +34,6 @@ class Playtest:
         scores = [game.white_score for game in self.games if game.white_score is not None]
         lengths = sorted(game.plies for game in self.games)
         endings = Counter(game.ending for game in self.games).most_common()
-        if not lengths:
-            return []
         return [
             f"White won {sum(score > 0.5 for score in scores)}, Black won "
             f"{sum(score < 0.5 for score in scores)}, drawn {scores.count(0.5)}.",
@@ -50,20 +47,18 @@ class Win(NamedTuple):
     moves: list[str]  # one line of it, in SAN
 
 
-def play_randomly(variant: Variant, games: int, seed: int, max_plies: int = MAX_PLIES) -> Playtest:
+def play_randomly(variant: Variant, games: int, seed: int) -> Playtest:
     chooser = random.Random(seed)
     played = []
     for _ in range(games):
         board = variant.board(seed=chooser.getrandbits(32))
-        plies = 0
-        while (outcome := board.outcome()) is None and plies < max_plies:
+        while (outcome := board.outcome()) is None and board.ply < MAX_PLIES:
             board.push(chooser.choice(board.legal_moves))
-            plies += 1
         if outcome is None:
-            played.append(Game(plies, None, "unfinished"))
+            played.append(Game(board.ply, None, "unfinished"))
         else:
-            played.append(Game(plies, outcome.white_score, outcome.termination.value))
-    return Playtest(played, max_plies)
+            played.append(Game(board.ply, outcome.white_score, outcome.termination.value))
+    return Playtest(played)
 
 
 def forced_win(board: Board) -> Win | None:

@@ -24,7 +24,7 @@ _SIDE_FLAGS = ("self_capture", "must_capture", "drops", "captures_to_hand", "mus
 
 
 def build(forms: Forms, *, hooked: bool) -> Tables:
-    """All but `starts_royal`, which needs the start position, and the hooks' addresses."""
+    """All but what follows from the start position, and the hooks' addresses."""
     tables = records.new(records.TABLES)
     _fill_board(tables, forms.rules)
     _fill_reaches(tables, forms)
@@ -167,7 +167,7 @@ def _fill_side(row: Record, forms: Forms, side: int) -> None:
     row["castling_king_to"] = row["castling_rook_to"] = -1
     rank = rules.castling_rank - 1 if side == WHITE else rules.ranks - rules.castling_rank
     for wing, letter in enumerate((rules.castling_queenside_file, rules.castling_kingside_file)):
-        king = ord(letter) - ord("a") if len(letter) == 1 else -1
+        king = ord(letter) - ord("a")
         rook = king - 1 if wing else king + 1
         if 0 <= rank < rules.ranks and min(king, rook) >= 0 and max(king, rook) < rules.files:
             row["castling_king_to"][wing] = rank * rules.files + king

@@ -60,12 +60,12 @@ class Variant:
         """Before any shuffling."""
         return self.fens.format(self.fens.start)
 
+    # The rest is for the engine and the board.
+
     @property
     def symmetric(self) -> bool:
         """Whether the rules treat the sides alike. The start position may still differ."""
         return self.symmetry.colours
-
-    # The rest is for the engine and the board.
 
     def start(self, seed: int | None = None) -> Position:
         shuffler = self._compiled.shuffler
