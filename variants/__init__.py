@@ -11,12 +11,14 @@ from variants.errors import AmbiguousMoveError, FenError, IllegalMoveError, Vari
 
 if TYPE_CHECKING:
     from variants.board import Board
-    from variants.family import common_ancestor
+    from variants.family import common_ancestor as common_ancestor
     from variants.loader import load
     from variants.reader import builtin_names
-    from variants.stored import load_stored, to_toml
+    from variants.stored import load_stored as load_stored
+    from variants.stored import to_toml as to_toml
     from variants.variant import Variant
 
+# The public names. The others in `_MODULES` serve `azrun` and `analysis`, and may change.
 __all__ = [
     "AmbiguousMoveError",
     "Board",
@@ -25,10 +27,7 @@ __all__ = [
     "Variant",
     "VariantError",
     "builtin_names",
-    "common_ancestor",
     "load",
-    "load_stored",
-    "to_toml",
 ]
 
 # Imported on first use, because Numba takes a while.

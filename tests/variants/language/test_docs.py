@@ -9,9 +9,10 @@ from typer.testing import CliRunner
 
 import variants
 from azrun.cli.variants import app
-from variants import VariantError
+from variants import VariantError, hook_api
 from variants.hook_api import Move, Position
 from variants.keys import every_key, shown
+from variants.outcome import Termination
 from variants.settings import HEADER_KEYS
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -22,7 +23,7 @@ HEADINGS = {"pieces.NAME": "Pieces", "pieces.NAME.extra_moves.NAME": "Extra move
 def output_of(command):
     result = CliRunner().invoke(app, shlex.split(command), env={"COLUMNS": "100"})
     if isinstance(result.exception, VariantError):
-        return f"{result.exception}\n"
+        return f"Error: {result.exception}\n"
     assert result.exit_code == 0, result.exception
     return result.stdout
 
@@ -74,5 +75,11 @@ def test_the_reference_has_every_key_with_its_default():
 def test_the_reference_has_every_builtin_and_all_that_a_hook_can_use():
     internal = {"tables", "record", "code"}
     offered = {name for name in (*vars(Position), *vars(Move)) if name[0] != "_"} - internal
-    for name in (*variants.builtin_names(), *offered):
+    for name in (*variants.builtin_names(), *offered, *hook_api.__all__):
         assert re.search(f"`{name}[`(]", REFERENCE), name
+
+
+def test_the_reference_has_every_public_name_and_termination():
+    section = REFERENCE.partition("## From Python")[2]
+    for name in (*variants.__all__, *Termination):
+        assert re.search(f"`{name}[`(]", section), name
