@@ -31,7 +31,7 @@ from azrun.play.reading import DEFAULT_SIMULATIONS, Reading
 from azrun.studies.errors import StudyError
 from azrun.web import asks, learning, views
 from azrun.web.guard import Guard, Hosts
-from azrun.web.library import Library
+from azrun.web.library import Library, builtin
 from azrun.web.readers import Readers
 from variants import FenError, IllegalMoveError, VariantError
 
@@ -77,7 +77,7 @@ class _Site:
 
     def warm_up(self) -> None:
         """Load both kinds of search, so that the first reply is as quick as any."""
-        self._readers.prepare(Library(None).entry("classical").variant, None)
+        self._readers.prepare(builtin("classical"), None)
         contents = self._library.contents()
         trained = map(self._library.entry, contents["trained"] or contents["shipped"])
         if first := next((it for it in trained if it.checkpoints and not it.refusal), None):
@@ -92,8 +92,8 @@ class _Site:
         return JSONResponse(self._library.contents() | {"simulations": DEFAULT_SIMULATIONS})
 
     def starter(self, request: Request) -> Response:
-        entry = Library(None).entry(request.query_params.get("parent", "classical")[:200])
-        return PlainTextResponse(views.starter(entry))
+        parent = builtin(request.query_params.get("parent", "classical")[:200])
+        return PlainTextResponse(views.starter(parent))
 
     def learning(self, request: Request) -> Response:
         if self._library.folder is None:

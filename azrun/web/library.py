@@ -3,7 +3,7 @@
 The study may be running, so its folder is looked at anew for each request, and is only read.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -66,20 +66,21 @@ class Library:
         self.folder = folder
         self._hooks: HookPolicy = "trust" if trust_hooks else "skip"
         self._loaded: dict[tuple[str, str], Variant] = {}
+        self._shipped_by_digest: dict[str, list[Checkpoint]] = {}
         self._manifest()  # a folder that is not a study's is refused now
 
     def entry(self, name: str) -> Entry:
         """A name is looked up, and never taken for a path."""
         manifest = self._manifest()
         if not (self.folder and manifest and name in manifest.settings.variants):
-            variant = _builtin(name)
-            return Entry(variant, _shipped(variant))
+            variant = builtin(name)
+            return Entry(variant, self._shipped(variant))
         key = name, manifest.rules[name].digest
         if key not in self._loaded:
             self._loaded[key] = stored_variant(self.folder, manifest, name, self._hooks)
         variant = self._loaded[key]
         untrusted = variant.hooks is not None and self._hooks != "trust"
-        networks = [*self._checkpoints(manifest, name), *_shipped(variant)]
+        networks = [*self._checkpoints(manifest, name), *self._shipped(variant)]
         return Entry(variant, networks, UNTRUSTED if untrusted else None)
 
     def contents(self) -> dict[str, Any]:
@@ -90,7 +91,7 @@ class Library:
             "report": self.report_file("index.html") is not None,
             "studied": studied,
             "trained": [it for it in studied if manifest and self._checkpoints(manifest, it)],
-            "shipped": read_manifest(shipped.FOLDER).settings.variants,
+            "shipped": self._shipped_names,
             "builtin": variants.builtin_names(),
         }
 
@@ -131,14 +132,20 @@ class Library:
             for positions in reversed(checkpoints(run))
         ]
 
+    def _shipped(self, variant: Variant) -> list[Checkpoint]:
+        """Unlike a study's, these agents do not change while the server runs."""
+        if variant.digest not in self._shipped_by_digest:
+            runs = shipped.runs() if shipped.play(variant) else []
+            self._shipped_by_digest[variant.digest] = [Checkpoint(it, it.positions) for it in runs]
+        return self._shipped_by_digest[variant.digest]
 
-def _builtin(name: str) -> Variant:
+    @cached_property
+    def _shipped_names(self) -> list[str]:
+        return read_manifest(shipped.FOLDER).settings.variants
+
+
+def builtin(name: str) -> Variant:
     return variants.load(reader.BUILTIN_PREFIX + name)
-
-
-def _shipped(variant: Variant) -> list[Checkpoint]:
-    runs = shipped.runs() if shipped.play(variant) else []
-    return [Checkpoint(run, run.positions) for run in runs]
 
 
 @lru_cache(maxsize=16)

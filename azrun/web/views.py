@@ -11,7 +11,7 @@ from azrun.play.moves import parse_move, written
 from azrun.play.record import ending
 from azrun.web.asks import PositionsAsk, check_unfinished
 from azrun.web.library import Entry
-from variants import Board, regions, template
+from variants import Board, Variant, regions, template
 from variants.describe import describe, describe_fully
 from variants.kernel import encoding
 from variants.notation import Move
@@ -57,11 +57,11 @@ def _legend(pieces: dict[str, dict[str, str]]) -> list[str]:
     return list(first.values())
 
 
-def starter(entry: Entry) -> str:
+def starter(parent: Variant) -> str:
     """A rule file to edit, which extends a built-in variant."""
-    head = f'version = 1\ndescription = ""\nextends = "{entry.variant.name}"\n'
+    head = f'version = 1\ndescription = ""\nextends = "{parent.name}"\n'
     advice = "# Write only what differs from the parent. To use a line, remove its #.\n"
-    return advice + head + template.suggestions(entry.variant.rules)
+    return advice + head + template.suggestions(parent.rules)
 
 
 def positions(entry: Entry, ask: PositionsAsk) -> list[Json]:

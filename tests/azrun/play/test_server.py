@@ -4,6 +4,7 @@ import socket
 
 import pytest
 
+from azrun.studies import shipped
 from azrun.studies.errors import StudyError
 from azrun.web import asks
 from azrun.web import server as serving
@@ -113,6 +114,22 @@ def test_a_search_is_kept_for_the_same_weights_and_never_shared(study):
     os.utime(last.stamp()[0])
     with readers.lend(variant, last) as anew:
         assert anew not in (one, other)
+
+
+def test_every_shipped_agent_is_offered_and_their_folder_is_read_once(monkeypatch, tmp_path):
+    library, runs = Library(None), shipped.runs()
+    for _ in range(2):
+        assert [it.run for it in library.entry("classical").checkpoints] == runs
+        assert not library.entry("torpedo").checkpoints
+        assert library.contents()["shipped"] == ["classical"]
+        monkeypatch.setattr(shipped, "FOLDER", tmp_path / "gone")
+
+
+def test_a_draft_can_start_from_a_built_in_variant(server):
+    toml = server.send("/api/starter?parent=torpedo").read().decode()
+    assert 'extends = "torpedo"' in toml
+    assert server.ask("rules", variant="mine", toml=toml)[0] == 200
+    assert server.send("/api/starter?parent=nothing").status == 400
 
 
 def test_instinct_is_the_network_alone_and_search_finds_the_mate(server):
