@@ -15,9 +15,12 @@ from variants import Board, Variant, regions, template
 from variants.describe import describe, describe_fully
 from variants.kernel import encoding
 from variants.notation import Move
+from variants.outcome import Termination
 from variants.schema import BLACK, WHITE, for_side
 
 Json = dict[str, Any]
+
+_ROW_STEPS = {"horizontal": [(1, 0)], "vertical": [(0, 1)], "diagonal": [(1, 1), (1, -1)]}
 
 
 def rules(entry: Entry, file_stem: str) -> Json:
@@ -94,11 +97,30 @@ def _position(board: Board, playable: bool) -> Json:
         "squares": {square: piece.symbol for square, piece in pieces.items()},
         "hands": [_hand(board, white) for white in (True, False)],
         "checked": royals if board.is_check() else [],
+        "row": _rows(board) if outcome and outcome.termination is Termination.ROW else [],
         "checksLeft": board.position["checks_left"].tolist() if keys.checks else None,
         "outcome": outcome
         and {"result": outcome.result(), "score": outcome.white_score, "text": ending(outcome)},
         "legal": _legal(board) if playable and not outcome else [],
     }
+
+
+def _rows(board: Board) -> list[int]:
+    """The squares of every row that is long enough to end the game."""
+    files, row = board.variant.rules.files, board.variant.rules.row
+    assert row is not None
+    owners = {
+        (square % files, square // files): piece.white
+        for square, piece in board.piece_map().items()
+        if row.pieces == "all" or piece.name in row.pieces
+    }
+    found: set[int] = set()
+    for across, along in (step for name in row.directions for step in _ROW_STEPS[name]):
+        for (file, rank), white in owners.items():
+            line = [(file + n * across, rank + n * along) for n in range(row.length)]
+            if all(owners.get(place) == white for place in line):
+                found.update(r * files + f for f, r in line)
+    return sorted(found)
 
 
 def _hand(board: Board, white: bool) -> dict[str, int | None]:

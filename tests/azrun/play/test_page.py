@@ -178,6 +178,7 @@ def test_connect_four_against_search_to_the_end(app):
             expect(app("#moves button")).to_have_count(board.ply + 1)
             board.push_san("P@" + app("#moves [aria-current]").inner_text())
     expect(app("#status")).to_contain_text("wins by a row")
+    assert app(".in-row").count() >= 4
     assert app("#fen").input_value() == board.fen()
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from azrun.studies import shipped
 from azrun.studies.errors import StudyError
-from azrun.web import asks
+from azrun.web import asks, views
 from azrun.web import server as serving
 from azrun.web.guard import Hosts
 from azrun.web.library import Library
@@ -130,6 +130,20 @@ def test_a_draft_can_start_from_a_built_in_variant(server):
     assert 'extends = "torpedo"' in toml
     assert server.ask("rules", variant="mine", toml=toml)[0] == 200
     assert server.send("/api/starter?parent=nothing").status == 400
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "row"),
+    [
+        ("7/7/7/7/pp1p3/PP1PP1p w", "P@c1", [0, 1, 2, 3, 4]),
+        ("7/7/7/Pp5/PPp4/pPPp3 b", "P@a4", [3, 9, 15, 21]),
+        ("7/7/7/7/PP3pp/pp2PPP w", "P@d1", [3, 4, 5, 6]),  # it does not go on in the next rank
+    ],
+)
+def test_the_row_that_ends_a_game_is_marked(fen, move, row):
+    ask = asks.PositionsAsk(variant="connect-four", fen=fen, moves=[move])
+    before, after = views.positions(ask.entry(Library(None)), ask)
+    assert (before["row"], after["row"]) == ([], row)
 
 
 def test_instinct_is_the_network_alone_and_search_finds_the_mate(server):

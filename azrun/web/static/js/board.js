@@ -31,6 +31,7 @@ export class Board {
       }
       square.classList.toggle("last", number === move?.from || number === move?.to);
       square.classList.toggle("checked", position.checked.includes(number));
+      square.classList.toggle("in-row", position.row.includes(number));
     });
     if (move && previous === this.#position) this.#slide(move);
     this.#position = position;
