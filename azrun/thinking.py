@@ -4,9 +4,11 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from azrun.agent import Agent, Thought
+from azrun.agent import Agent, Thought, Weights
+from azrun.resnet import is_resnet
 from azrun.rollout import Rollout
-from variants import Board
+from azrun.studies.events import Listener, Notice
+from variants import Board, Variant
 
 _MOVES_TO_GO = 30  # that a clock is spread over, unless the time control says
 _INCREMENT_SHARE = 0.8
@@ -14,6 +16,16 @@ _MOST_OF_THE_CLOCK = 0.75
 _STEP_SECONDS = 0.01  # between two looks at the time
 _STEPS_IN_A_MOVE = 12  # at least
 _HEADROOM = 4  # a timed search gets room for this many times the usual rate
+
+
+def compile_search(variant: Variant, weights: Weights, listener: Listener) -> None:
+    """A ResNet's search has kernels of its own, which would otherwise compile in silence."""
+    if is_resnet(weights):
+        from azrun.resnet import speed
+
+        if not speed.is_compiled():
+            listener(Notice("Compiling the ResNet's search. This takes half a minute, once."))
+            speed.warm_up(variant)
 
 
 def seconds_for_a_move(clock: float, increment: float, moves_to_go: int | None = None) -> float:

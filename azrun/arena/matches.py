@@ -23,6 +23,7 @@ from azrun.studies.errors import StudyError
 from azrun.studies.events import Listener, Notice, ignore
 from azrun.studies.pool import WorkerPool, count_workers
 from azrun.studies.seeds import seed_for
+from azrun.thinking import compile_search
 from azrun.uci.client import EngineError
 from variants import Variant
 
@@ -88,6 +89,8 @@ def play_match(
     with ExitStack() as stack:
         record = None if pgn is None else stack.enter_context(open_to_add(Path(pgn).expanduser()))
         compile_kernels(listener)
+        for weights in filter(None, (one.weights, other.weights)):
+            compile_search(rules, weights, listener)
         pool = stack.enter_context(WorkerPool(workers))
         listener(Notice(f"{one.name} against {other.name}, in {rules.name}."))
         return contest(rules, one, other, terms, pool, workers, listener, record)

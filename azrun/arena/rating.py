@@ -26,6 +26,7 @@ from azrun.studies.schedule import generations
 from azrun.studies.seeds import seed_for
 from azrun.studies.settings import StudySettings
 from azrun.studies.storage import file_name, read_lines, write_atomically
+from azrun.thinking import compile_search
 from azrun.uci.names import is_chess
 
 LADDER_NODES = 20_000
@@ -78,6 +79,7 @@ def rate(
     _check_is_free(target)
     target.mkdir(parents=True, exist_ok=True)
     compile_kernels(listener)
+    compile_search(rules, last.weights, listener)
 
     with WorkerPool(workers) as pool:
 

@@ -52,6 +52,7 @@ def play(
     from azrun.play.reading import DEFAULT_SIMULATIONS, MOST_SIMULATIONS
     from azrun.play.terminal import HELP, TerminalGame
     from azrun.studies.driver import compile_kernels
+    from azrun.thinking import compile_search
     from variants.describe import describe
 
     simulations = DEFAULT_SIMULATIONS if simulations is None else simulations
@@ -63,7 +64,9 @@ def play(
         folder, variant = None, place
     with Display() as display:
         compile_kernels(display)
-    rules, network = choose(folder, variant, run, checkpoint, trust_hooks)
+        rules, network = choose(folder, variant, run, checkpoint, trust_hooks)
+        if network:
+            compile_search(rules, network.weights, display)
     board = rules.board(fen, seed=random.getrandbits(32))
 
     say(f"{rules.name}: {rules.description}" if rules.description else rules.name, "bold")

@@ -36,15 +36,14 @@ def serve(
     from azrun.web.library import Library
 
     library = Library(folder and folder.expanduser(), trust_hooks)
-    with server.listen(host, port) as listener:
-        with Display() as display:
-            compile_kernels(display)
+    with server.listen(host, port) as listener, Display() as display:
+        compile_kernels(display)
         for notice in library.notices():
             say(notice)
         local = server.is_local(listener)
         if not local:
             say("Anyone who can reach this address can read the study and start searches.", "red")
         hosts = Hosts(frozenset([host, *(allow_host or [])]), any_address=not local)
-        app = create_app(library, hosts)
+        app = create_app(library, hosts, display)
         say(f"Open {server.url(listener)} in a browser. Ctrl-C stops the server.", "bold")
         server.run(app, listener)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from azrun.cli.progress import Display
 from azrun.cli.studies import TrustHooks
 
 AgentVariant = Annotated[
@@ -33,4 +34,5 @@ def uci(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     place = shipped.FOLDER if folder is None else folder
-    Server(place, variant, run, checkpoint, trust_hooks, sys.stdout).serve(sys.stdin)
+    with Display() as display:
+        Server(place, variant, run, checkpoint, trust_hooks, sys.stdout, display).serve(sys.stdin)

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TextIO
 
 from azrun.studies.agents import find_agent
+from azrun.studies.events import Listener, ignore
 from azrun.studies.manifest import read_manifest
-from azrun.thinking import Thinker
+from azrun.thinking import Thinker, compile_search
 from azrun.uci.names import CHESS, uci_names
 from azrun.uci.search import NO_MOVE, Search
 from variants import Board
@@ -33,6 +34,7 @@ class Server:
         checkpoint: int | None,
         trust_hooks: bool,
         output: TextIO,
+        listener: Listener = ignore,
     ) -> None:
         self._find = partial(
             find_agent, folder, run=run, checkpoint=checkpoint, trust_hooks=trust_hooks
@@ -42,6 +44,7 @@ class Server:
         self._board: Board | None = self._stored.variant.board()
         self._search: Search | None = None
         self._output, self._speaking = output, threading.Lock()
+        self._listener = listener
 
         held = read_manifest(Path(folder).expanduser()).settings.variants
         self._names = {alias: name for name in held for alias in uci_names(name)}
@@ -101,9 +104,14 @@ class Server:
     def _get_ready(self, _: list[str]) -> None:
         try:
             if self._thinker and not (self._search and self._search.is_alive()):
-                self._thinker.warm_up()
+                self._warm_up(self._thinker)
         finally:
             self._say("readyok")
+
+    def _warm_up(self, thinker: Thinker) -> None:
+        if not thinker.rate:
+            compile_search(self._stored.variant, self._stored.weights, self._listener)
+            thinker.warm_up()
 
     def _set_option(self, words: list[str]) -> None:
         if (found := re.fullmatch(r"name (.+?)(?: value (.*))?", " ".join(words))) is None:
@@ -159,7 +167,7 @@ class Server:
             self._say(f"info string error: nothing to search, since the last {wrong} was refused")
             self._say(NO_MOVE)
             return
-        self._thinker.warm_up()
+        self._warm_up(self._thinker)
         self._search = Search(self._thinker, self._board, words, self._options, self._say)
 
     def _stop(self, _: list[str]) -> None:

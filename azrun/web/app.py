@@ -29,6 +29,7 @@ from analysis.report.pieces import artwork
 from azrun.play import record
 from azrun.play.reading import DEFAULT_SIMULATIONS, Reading
 from azrun.studies.errors import StudyError
+from azrun.studies.events import Listener
 from azrun.web import asks, learning, views
 from azrun.web.guard import Guard, Hosts
 from azrun.web.library import Library, builtin
@@ -48,9 +49,9 @@ APP_MARK = b'<meta name="azrun-app" content="../">'
 Ask = TypeVar("Ask", bound=asks.RulesAsk)
 
 
-def create_app(library: Library, hosts: Hosts) -> ASGIApp:
+def create_app(library: Library, hosts: Hosts, listener: Listener) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # Windows may know it as plain text
-    site = _Site(library)
+    site = _Site(library, listener)
     site.warm_up()
     routes = [
         Route("/", site.page),
@@ -70,9 +71,9 @@ def create_app(library: Library, hosts: Hosts) -> ASGIApp:
 
 
 class _Site:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, listener: Listener) -> None:
         self._library = library
-        self._readers = Readers()
+        self._readers = Readers(listener)
         self._searches = 0
 
     def warm_up(self) -> None:

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from azrun.play.reading import Reader
 from azrun.studies.agents import StoredAgent
+from azrun.studies.events import Listener, ignore
+from azrun.thinking import compile_search
 from azrun.web.library import Checkpoint
 from variants import Variant
 
@@ -14,7 +16,8 @@ _MOST_KEPT = 3
 
 
 class Readers:
-    def __init__(self) -> None:
+    def __init__(self, listener: Listener = ignore) -> None:
+        self._listener = listener
         self._idle: deque[tuple[object, Reader]] = deque(maxlen=_MOST_KEPT)
         self._lock = threading.Lock()
 
@@ -33,7 +36,9 @@ class Readers:
             reader = kept[1]
         elif checkpoint:
             run, positions = checkpoint
-            reader = Reader(variant, StoredAgent(variant, run, positions, run.weights(positions)))
+            network = StoredAgent(variant, run, positions, run.weights(positions))
+            compile_search(variant, network.weights, self._listener)
+            reader = Reader(variant, network)
         else:
             reader = Reader(variant, None)
         yield reader
