@@ -1,1 +1,1 @@
-"""A person against an agent: what the terminal game and the web app share, and the former."""
+"""A person against an agent: the terminal game, and what the web app shares with it."""

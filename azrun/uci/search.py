@@ -101,12 +101,12 @@ class Search:
             if self._stopped.is_set() or now > (self._deadline or now) or self._is_deep(thought):
                 break
             if (elapsed := now - self._started) >= report_at:
-                self._report(thought, self._candidates(thought))
+                self._report(self._candidates(thought))
                 report_at = elapsed + min(elapsed, _LONGEST_SILENCE)
         if wanted > room <= self._thinker.done:
             self._say(f"info string the tree is full at {room} simulations; Hash sets its size")
         found = [self._valued(candidate) for candidate in self._candidates(thought)]
-        self._report(thought, found)
+        self._report(found)
         return found[0].line.moves
 
     def _is_deep(self, thought: Thought) -> bool:
@@ -128,7 +128,7 @@ class Search:
             return info.Candidate(candidate.line._replace(draw=1.0, plies_to_end=1), value)
         return candidate._replace(value=-self._agent.think(after, 0).value)
 
-    def _report(self, thought: Thought, found: list[info.Candidate]) -> None:
+    def _report(self, found: list[info.Candidate]) -> None:
         nodes, elapsed = self._thinker.done, time.perf_counter() - self._started
         effort = f"nodes {nodes} nps {round(nodes / elapsed)} time {round(1000 * elapsed)}"
         for rank, candidate in enumerate(found, 1):
