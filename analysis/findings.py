@@ -15,6 +15,8 @@ from analysis.swings import swings
 from analysis.wording import counted
 
 COMPARED_PLIES = 40_000  # replayed under the baseline's rules too
+# Samples grow once the games have cost this many simulations, since a long study can afford them.
+USUAL_SIMULATIONS, LARGEST_GROWTH = 200_000_000, 20
 MOST_CUT_OFF = 0.05
 FEWEST_OPENINGS = 0.5  # as a share of the games
 
@@ -84,8 +86,11 @@ class Findings:
         return pd.DataFrame() if games is None else openings.best_play(self.data, games)
 
     def sample(self, name: str, plies: int) -> pd.DataFrame:
-        """One variant's part of a sample of about `plies` plies from the whole study."""
-        return replay.sample(self.games[self.games["variant"] == name], plies // len(self.names))
+        """One variant's part of a sample of about `plies` plies, or more from a long study."""
+        cost = self.games["plies"].sum() * self.data.budget
+        growth = min(max(cost / USUAL_SIMULATIONS, 1), LARGEST_GROWTH)
+        own = self.games[self.games["variant"] == name]
+        return replay.sample(own, round(plies * growth) // len(self.names))
 
     @cached_property
     def swings(self) -> pd.DataFrame:

@@ -21,7 +21,7 @@ from variants.text import listed
 # Replaying costs far more than any other measure, so each takes a sample of this many plies.
 BRANCHING_PLIES = 20_000
 MATERIAL_PLIES = 150_000
-LARGE_STUDY = 10_000  # games, from which the sample for piece values is twice as large
+LARGE_STUDY = 20_000  # games, from which the sample for piece values is twice as large
 
 
 def _by_variant(findings: Findings) -> Iterator[tuple[str, pd.DataFrame]]:

@@ -197,3 +197,9 @@ def test_tables_that_do_not_fit_are_refused(results):
     }.items():
         with pytest.raises(AnalysisError, match=message):
             StudyData(*arguments)
+
+
+@pytest.mark.parametrize(("simulations", "games"), [(100, 10), (25_000, 50), (10**6, 200)])
+def test_a_costly_study_gets_larger_samples(study, results, simulations, games):
+    data = study(results(draws=400, plies=100, simulations=simulations))
+    assert len(Findings(data).sample("a", 1000)) == games
