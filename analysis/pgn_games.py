@@ -18,6 +18,7 @@ from analysis.pgn_text import GameText, split_games, white_score
 from analysis.wording import counted
 from variants.board import Board
 from variants.errors import FenError, IllegalMoveError
+from variants.family import common_ancestor
 from variants.notation import Move
 from variants.outcome import result_text
 from variants.text import as_typed, did_you_mean, excerpt
@@ -188,7 +189,7 @@ def read_pgn(
     if not tables:
         raise AnalysisError(_nothing_read(files, skipped))
 
-    ancestor = variants.common_ancestor(list(found.values()))
+    ancestor = common_ancestor(list(found.values()))
     if baseline is None and ancestor is not None and len(found) > 1:
         baseline = ancestor.name if found.get(ancestor.name) is ancestor else None
     elif baseline == "none":

@@ -11,14 +11,10 @@ from variants.errors import AmbiguousMoveError, FenError, IllegalMoveError, Vari
 
 if TYPE_CHECKING:
     from variants.board import Board
-    from variants.family import common_ancestor as common_ancestor
     from variants.loader import load
     from variants.reader import builtin_names
-    from variants.stored import load_stored as load_stored
-    from variants.stored import to_toml as to_toml
     from variants.variant import Variant
 
-# The public names. The others in `_MODULES` serve `azrun` and `analysis`, and may change.
 __all__ = [
     "AmbiguousMoveError",
     "Board",
@@ -31,15 +27,7 @@ __all__ = [
 ]
 
 # Imported on first use, because Numba takes a while.
-_MODULES = {
-    "Board": "board",
-    "Variant": "variant",
-    "builtin_names": "reader",
-    "common_ancestor": "family",
-    "load": "loader",
-    "load_stored": "stored",
-    "to_toml": "stored",
-}
+_MODULES = {"Board": "board", "Variant": "variant", "builtin_names": "reader", "load": "loader"}
 
 
 def __getattr__(name: str) -> Any:

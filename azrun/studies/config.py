@@ -16,6 +16,7 @@ from azrun.studies.manifest import MOST_VARIANTS
 from azrun.studies.settings import NO_BASELINE, SETTINGS_VERSION, StudySettings
 from variants import reader
 from variants.document import Document, read_document
+from variants.family import common_ancestor
 from variants.text import did_you_mean, listed, nearest
 
 if TYPE_CHECKING:
@@ -110,7 +111,7 @@ def choose_variants(
     reference = config.settings.baseline if baseline is None else baseline
     base = None
     if reference is None:
-        base = variants.common_ancestor(chosen)
+        base = common_ancestor(chosen)
     elif reference.strip().lower() != NO_BASELINE:
         base = next((variant for variant in chosen if variant.name == reference), None) or (
             variants.load(baseline) if baseline else _from_file(config, "baseline", reference)

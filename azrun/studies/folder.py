@@ -10,7 +10,7 @@ from azrun.studies.manifest import Manifest, read_manifest
 from azrun.studies.runs import Run
 from azrun.studies.settings import StudySettings
 from azrun.studies.storage import file_name, write_atomically
-from variants.stored import HookPolicy
+from variants.stored import HookPolicy, load_stored, to_toml
 from variants.text import MAX_BYTES
 from variants.variant import Variant
 
@@ -44,7 +44,7 @@ def open_study(folder: Path, hooks: HookPolicy) -> Study:
 def stored_variant(folder: Path, manifest: Manifest, name: str, hooks: HookPolicy) -> Variant:
     path = rules_path(folder, name)
     try:
-        variant = variants.load_stored(path, hooks=hooks)
+        variant = load_stored(path, hooks=hooks)
     except variants.VariantError as error:
         if error.key in ("hooks", "version"):
             raise
@@ -65,7 +65,7 @@ def rules_path(folder: Path, name: str) -> Path:
 
 
 def store_rules(folder: Path, variant: Variant) -> None:
-    content = variants.to_toml(variant).encode(errors="replace")
+    content = to_toml(variant).encode(errors="replace")
     if len(content) > MAX_BYTES:  # it could be trained on, but never opened again
         raise StudyError(
             f"The rules of {variant.name}, with their ancestors and hooks, take more than "

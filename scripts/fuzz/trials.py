@@ -24,6 +24,7 @@ from scripts.fuzz import inputs
 from variants import Board, FenError, Variant, VariantError
 from variants.describe import describe_fully
 from variants.pgn import format_game
+from variants.stored import load_stored, to_toml
 
 PLIES = 40
 WIDTH = 64
@@ -66,8 +67,8 @@ class Trial:
         else:
             self.counts.append(f"{kind} accepted")
             describe_fully(variant)
-            stored = self._file("stored.toml", variants.to_toml(variant))
-            assert variants.load_stored(stored).digest == variant.digest
+            stored = self._file("stored.toml", to_toml(variant))
+            assert load_stored(stored).digest == variant.digest
 
         weights = self._weights(variant)
         board = variant.board(seed=random.getrandbits(32))

@@ -6,6 +6,7 @@ import pytest
 import variants
 from azrun import StudyError
 from azrun.studies.agents import checkpoints, find_agent
+from variants.stored import to_toml
 
 
 def test_the_latest_weights_are_the_default(finished):
@@ -39,7 +40,7 @@ def test_stored_hooks_need_trust_but_do_not_lock_out_other_variants(finished):
     for file in (Path(variants.__file__).parent / "examples").glob("no?retreat.*"):
         shutil.copy(file, finished.folder)
     hooked = variants.load(finished.folder / "no-retreat.toml")
-    (finished.out / "rules" / "short-clock.toml").write_text(variants.to_toml(hooked))
+    (finished.out / "rules" / "short-clock.toml").write_text(to_toml(hooked))
     with pytest.raises(variants.VariantError, match="--trust-hooks"):
         find_agent(finished.out, "short-clock")
     assert find_agent(finished.out, "gardner").variant.name == "gardner"

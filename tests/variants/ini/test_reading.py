@@ -8,6 +8,7 @@ import pytest
 
 import variants
 from variants import VariantError, ini
+from variants.family import common_ancestor
 from variants.ini import catalogue, keys
 
 SAMPLES = Path(__file__).with_name("samples.ini")
@@ -27,7 +28,7 @@ def load(tmp_path):
 def test_chess_is_classical(load):
     variant, classical = load("[v:chess]"), variants.load("builtin:classical")
     assert variant.digest == classical.digest
-    assert variants.common_ancestor([variant, variants.load("builtin:torpedo")]).name == "classical"
+    assert common_ancestor([variant, variants.load("builtin:torpedo")]).name == "classical"
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,10 @@ import pytest
 
 import variants
 from variants import VariantError
+from variants.family import common_ancestor
 from variants.regions import squares
 from variants.schema import BLACK, WHITE, BySide
+from variants.stored import load_stored, to_toml
 
 
 def test_several_parents_add_up_in_any_order(define):
@@ -101,8 +103,8 @@ def test_a_ladder_of_diamonds_is_read_and_stored_once_for_each_file(write):
     for level in range(1, 25):
         for name in "ab":
             write(f"{level}{name}.toml", f'extends = ["{level - 1}a", "{level - 1}b"]')
-    stored = write("stored.toml", variants.to_toml(variants.load("24a.toml")))
-    assert len(variants.load_stored(stored).ancestors) == 49
+    stored = write("stored.toml", to_toml(variants.load("24a.toml")))
+    assert len(load_stored(stored).ancestors) == 49
 
 
 def test_connect_four_changes_size_by_two_keys(define):
@@ -125,15 +127,15 @@ def test_connect_four_changes_size_by_two_keys(define):
 )
 def test_common_ancestor(define, names, ancestor):
     define("", ["torpedo", "stalemate-win"])
-    found = variants.common_ancestor([variants.load(name) for name in names])
+    found = common_ancestor([variants.load(name) for name in names])
     assert (found and found.name) == ancestor
 
 
 def test_a_lone_variant_is_compared_on_its_own_board(write):
     small = variants.load(write("small.toml", 'extends = "gardner"\nself_capture = true'))
-    assert variants.common_ancestor([small]).name == "gardner"
+    assert common_ancestor([small]).name == "gardner"
 
 
 def test_a_namesake_is_no_ancestor(write):
     namesake = variants.load(write("own/shogi.toml", 'extends = "classical"'))
-    assert variants.common_ancestor([namesake, variants.load("minishogi")]) is None
+    assert common_ancestor([namesake, variants.load("minishogi")]) is None

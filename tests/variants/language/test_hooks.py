@@ -8,6 +8,7 @@ import pytest
 import variants
 from variants import VariantError, loader
 from variants.describe import describe
+from variants.stored import load_stored, to_toml
 
 EXAMPLE = Path(variants.__file__).parent / "examples" / "no-retreat.toml"
 LEAVES_A_MARK = '''
@@ -137,17 +138,17 @@ def test_stored_hooks_run_only_when_trusted(write, define):
     write("mine.toml", 'extends = "classical"\nhooks = "mine.py"')
     write("child.toml", 'extends = "mine.toml"\nmove_clock = 9')
     variant = loader.inspect("child.toml")
-    stored = write("run/child.toml", variants.to_toml(variant))
+    stored = write("run/child.toml", to_toml(variant))
 
-    for load in (variants.load_stored, variants.load, lambda path: define("", path.as_posix())):
+    for load in (load_stored, variants.load, lambda path: define("", path.as_posix())):
         with pytest.raises(VariantError, match="--trust-hooks"):
             load(stored)
-    skipped = variants.load_stored(stored, hooks="skip")
+    skipped = load_stored(stored, hooks="skip")
     assert len(skipped.board().legal_moves) == len(skipped.parents[0].board().legal_moves) == 20
     assert describe(skipped.parents[0])[-1] == "A Python hook forbids some moves: No drops."
     assert not Path("mark").exists()
 
-    trusted = variants.load_stored(stored, hooks="trust")
+    trusted = load_stored(stored, hooks="trust")
     trusted.board()
     assert Path("mark").exists()
     assert trusted.digest == variant.digest != skipped.digest

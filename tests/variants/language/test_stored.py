@@ -3,12 +3,13 @@ import pytest
 import variants
 from variants import VariantError
 from variants.describe import describe
+from variants.stored import load_stored, to_toml
 
 
 @pytest.mark.parametrize("name", variants.builtin_names())
 def test_stored_rules_load_as_they_were(name, write):
     variant = variants.load(name)
-    again = variants.load_stored(write("stored.toml", variants.to_toml(variant)))
+    again = load_stored(write("stored.toml", to_toml(variant)))
     assert (again.name, again.digest, again.ancestors) == (name, variant.digest, variant.ancestors)
     assert (again.description, describe(again)) == (variant.description, describe(variant))
 
@@ -17,7 +18,7 @@ def test_stored_rules_outlive_their_files(define, write, tmp_path):
     variant = define(
         'castling.white = false\ndescription = "\\"\\"\\"\\n[x]"', ["torpedo", "atomic"]
     )
-    path = write("run/rules.toml", variants.to_toml(variant))
+    path = write("run/rules.toml", to_toml(variant))
     (tmp_path / "mine.toml").unlink()
     again = variants.load(path)
     assert (again.digest, again.description) == (variant.digest, '"""\n[x]')
@@ -25,7 +26,7 @@ def test_stored_rules_outlive_their_files(define, write, tmp_path):
 
 
 def test_stored_rules_can_be_a_parent(define, write):
-    write("kept.toml", variants.to_toml(variants.load("shatranj")))
+    write("kept.toml", to_toml(variants.load("shatranj")))
     expected = define("", ["shatranj", "self-capture"]).digest
     assert define("", ["kept.toml", "self-capture"]).digest == expected
 
@@ -42,7 +43,7 @@ def test_stored_rules_can_be_a_parent(define, write):
     ],
 )
 def test_damage_is_reported(write, old, new):
-    text = variants.to_toml(variants.load("torpedo"))
+    text = to_toml(variants.load("torpedo"))
     assert old in text
     with pytest.raises(VariantError, match=r"stored\.toml"):
-        variants.load_stored(write("stored.toml", text.replace(old, new)))
+        load_stored(write("stored.toml", text.replace(old, new)))
