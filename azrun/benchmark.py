@@ -185,7 +185,7 @@ def _run(
     for warming in [pool.submit(timings.warm_up, rules, request.settings) for _ in range(workers)]:
         warming.result()
     with tempfile.TemporaryDirectory(prefix="azrun-bench-") as folder:
-        study = planning.plan(Path(folder), request)
+        study = planning.plan(Path(folder), request, pool)
         started = time.perf_counter()
         for reason in drive(study, pool, workers, ignore, train=True, measure=True).values():
             raise StudyError(f"The study failed: {reason}")

@@ -18,6 +18,7 @@ from azrun.recipe import LearnerSettings, NetworkSettings
 from azrun.samples import Samples
 from variants import Variant
 from variants.forms import Form
+from variants.schema import for_side
 
 
 def start(variant: Variant, network: NetworkSettings, seed: int) -> Learned:
@@ -66,7 +67,11 @@ def learn(
 
 
 def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: State) -> Learned:
-    """Inputs that are new to the parent's agent start with no weight."""
+    """Inputs that are new to the parent's agent start with no weight.
+
+    A capture of one's own piece, if the parent never saw it, starts as a quiet move does. Left at
+    zero it would rank with the other captures, and crowd the sensible moves out of the search.
+    """
     known = parent.forms.forms[1:]
     forms = [known.index(it if it in known else Form(it.name)) for it in variant.forms.forms[1:]]
     victims = [0, *(form + 1 for form in forms), len(known) + 1]
@@ -83,7 +88,14 @@ def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: St
     extras = dict(zip(old.layout.extras, old.row_places["extras"], strict=True))
     for label, place in zip(model.layout.extras, model.row_places["extras"], strict=True):
         rows[place] = state["rows"][extras[label]] if label in extras else 0
+    if _takes_own(variant) and not _takes_own(parent):
+        by_victim = model.number_places["captures"]
+        numbers[by_victim[:, -1]] = numbers[by_victim[:, 0]]
     return _learned(model, rows, numbers)
+
+
+def _takes_own(variant: Variant) -> bool:
+    return any(for_side(variant.rules.self_capture, side) for side in range(2))
 
 
 def state_behind(variant: Variant, network: NetworkSettings, weights: Weights) -> State:

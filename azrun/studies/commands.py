@@ -78,7 +78,7 @@ def study(
     with locked(folder):
         planning.check_fits(folder, request)
         with _executor(workers, scheduler, folder, listener) as (pool, count):
-            opened = planning.plan(folder, request)
+            opened = planning.plan(folder, request, pool, listener)
             planning.record_start(opened, command, count(), listener)
             listener(Notice(_outline(opened, count())))
             for notice in starts.notices(opened.manifest):
@@ -135,7 +135,7 @@ def train(
                 listener(Notice("Timing this machine, to turn minutes into positions."))
                 timing = pool.submit(pace.positions_a_minute, rules, settings, max(count(), 1))
                 rate = round(timing.result())
-            opened = planning.plan(folder, request(round(rate * minutes), rate))
+            opened = planning.plan(folder, request(round(rate * minutes), rate), pool)
             planning.record_start(opened, command, count(), listener)
             listener(Notice(_outline(opened, count())))
             estimate.announce(

@@ -32,6 +32,7 @@ HEADER = "# Written by azrun. To change a study, edit its study file and run it 
 class StoredRules(Settings):
     digest: str
     adopts: bool = False  # its runs start from trained agents
+    trial: float | None = Field(None, ge=0, le=1)  # a shipped agent's share of wins in its trial
 
 
 class Origins(Settings):

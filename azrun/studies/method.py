@@ -43,8 +43,8 @@ def _training(manifest: Manifest) -> str:
         )
         if others:
             text += (
-                f" Agents for {', '.join(others)} cannot take over its network, so they trained "
-                f"from random weights on {total:,} positions."
+                f" Its network does not suit {listed(others)}, whose agents trained from random "
+                f"weights on {total:,} positions."
             )
     if len(manifest.budgets) > 1:
         text += f" Training was added in {len(manifest.budgets)} steps, each with a new schedule."

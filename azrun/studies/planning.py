@@ -4,22 +4,23 @@ import json
 import platform
 import time
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import variants
 from azrun import measure
 from azrun.studies import positions, shipped, starts
 from azrun.studies.errors import StudyError
-from azrun.studies.events import Listener, Notice
+from azrun.studies.events import Listener, Notice, ignore
 from azrun.studies.folder import Study, rules_path, store_rules
-from azrun.studies.manifest import FILE_NAME, Manifest, StoredRules, read_manifest, write_manifest
+from azrun.studies.manifest import FILE_NAME, Manifest, read_manifest, write_manifest
 from azrun.studies.settings import StudySettings
 from azrun.studies.storage import append_line
-from variants.variant import Variant
+from variants import Variant, VariantError
+from variants.stored import load_stored
 
 # Changing one of these would mix two different experiments in one table.
 FIXED_KEYS: dict[str, Any] = {
@@ -67,7 +68,7 @@ def check_fits(folder: Path, request: Request) -> None:
             )
 
 
-def plan(folder: Path, request: Request) -> Study:
+def plan(folder: Path, request: Request, executor: Executor, listener: Listener = ignore) -> Study:
     """Record the request in the folder. It must have passed `check_fits`."""
     old, training = stored_manifest(folder), request.settings.training
     _check_set_openings(request)
@@ -80,14 +81,13 @@ def plan(folder: Path, request: Request) -> Study:
             "Ask for at least as much",
         )
 
-    rules = dict(old.rules) if old else {}
-    baseline = request.variants[request.baseline] if request.baseline else None
-    for name, variant in request.variants.items():
-        if name not in rules:
-            adopts = starts.adopts(variant, request.settings, baseline)
-            rules[name] = StoredRules(digest=variant.digest, adopts=adopts)
-
+    opening_plies = _opening_plies(folder, request, old)
     origins = old.shipped if old else shipped.origins() if training.start == "shipped" else None
+    rules = dict(old.rules) if old else {}
+    added = {name: variant for name, variant in request.variants.items() if name not in rules}
+    baseline = request.variants[request.baseline] if request.baseline else None
+    rules |= starts.decide(added, request.settings, baseline, executor, listener)
+
     runs = max(training.runs, training.fill_to_agents // len(request.variants))
     resolved = {
         "variants": list(request.variants),
@@ -97,7 +97,7 @@ def plan(folder: Path, request: Request) -> Study:
     manifest = Manifest(
         command=request.command,
         budgets=sorted({*budgets, training.positions}),
-        opening_plies=_opening_plies(folder, request, old),
+        opening_plies=opening_plies,
         positions_a_minute=request.positions_a_minute,
         shipped=origins,
         software=old.software if old else software(),
@@ -155,8 +155,8 @@ def _check_set_openings(request: Request) -> None:
 
 def _rule_changes(path: Path, variant: Variant) -> list[str]:
     try:
-        stored = variants.load_stored(path, hooks="skip")
-    except variants.VariantError as error:
+        stored = load_stored(path, hooks="skip")
+    except VariantError as error:
         return [str(error)]
     changes = list(_differences(stored.rules.model_dump(), variant.rules.model_dump()))
     return changes or ["hooks: the Python code differs"]

@@ -30,7 +30,7 @@ def folder(tmp_path_factory):
     folder, rules = tmp_path_factory.mktemp("resnet"), {"gardner": variants.load("gardner")}
     request = planning.Request(StudySettings.model_validate(SETTINGS), rules, None, "azrun study")
     with ThreadPoolExecutor(1) as worker:
-        study = planning.plan(folder, request)
+        study = planning.plan(folder, request, worker)
         assert not drive(study, worker, 1, ignore, train=True, measure=False)
     return folder
 

@@ -25,7 +25,7 @@ def agents(tmp_path_factory):
     rules = {name: load(name) for name in ("classical", "three-check", "connect-four")}
     request = planning.Request(StudySettings.model_validate(SETTINGS), rules, None, "azrun study")
     with ThreadPoolExecutor(1) as worker:
-        study = planning.plan(folder, request)
+        study = planning.plan(folder, request, worker)
         assert not drive(study, worker, 1, ignore, train=True, measure=False)
     return folder
 

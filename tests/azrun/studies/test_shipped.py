@@ -8,8 +8,9 @@ import pytest
 import azrun
 import variants
 from analysis.findings import Findings
+from azrun.agent import Agent
 from azrun.cli.main import main
-from azrun.studies import shipped, tasks
+from azrun.studies import shipped, tasks, trial
 from azrun.studies.config import read_config
 from azrun.studies.errors import StudyError
 from azrun.studies.manifest import read_manifest
@@ -22,6 +23,12 @@ SHIPPED = {
     "measure": {"games": 2, "match_games": 2, "distance_lines": 0, "ending_games": 0},
     "health": {"rollout_games": 0},
 }
+
+
+@pytest.fixture(autouse=True)
+def short_trials(monkeypatch):
+    monkeypatch.setattr(trial, "GAMES", 6)
+    monkeypatch.setattr(trial, "PASS_MARK", 0.6)  # in six games, one bad opening must not decide
 
 
 def changed(**training):
@@ -95,6 +102,31 @@ def test_a_variant_that_does_not_fit_starts_from_scratch_and_is_warned_of(lab):
     assert [name for name in titles if "the agents did not start alike" in titles[name]] == [
         "gardner"
     ]
+
+
+def test_rules_that_mislead_the_agents_start_from_scratch(lab):
+    lab.run(**SHIPPED | {"variants": ["torpedo", "antichess"]})
+    assert widths(lab) == {"classical": 256, "torpedo": 256, "antichess": 64}
+    assert "From random weights, since the shipped agents failed the trial: antichess." in (
+        lab.notices
+    )
+    trials = {name: it.trial for name, it in read_manifest(lab.out).rules.items()}
+    assert trials["classical"] is None
+    assert trials["antichess"] < 0.5 < trials["torpedo"]
+
+    lab.notices.clear()
+    lab.run(**SHIPPED | {"variants": ["torpedo", "antichess"]})
+    assert not any("Trying" in it for it in lab.notices)
+
+
+def test_they_do_not_take_a_capture_of_their_own_piece_for_a_gain():
+    rules, settings = variants.load("self-capture"), read_manifest(shipped.FOLDER).settings
+    board = rules.board()
+    for run in shipped.runs():
+        weights = tasks.take_over(rules, settings, shipped.rules(), run.weights()).weights
+        priors = Agent(rules, weights, prior_power=1).think(board, 0).priors
+        own = [board.is_capture(move) for move in board.legal_moves]
+        assert priors[own].sum() < np.mean(own)
 
 
 def test_a_flag_forces_scratch(lab, no_workers, capsys):
