@@ -6,12 +6,12 @@ import shlex
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from azrun.studies import budget, estimate, pace, planning, starts
+from azrun.studies import budget, estimate, pace, planning, shipped, starts
 from azrun.studies.cluster.executor import Cluster
 from azrun.studies.config import choose_variants, read_config
 from azrun.studies.driver import compile_kernels, drive
@@ -75,7 +75,7 @@ def study(
     request = Request(settings, chosen, base, command)
     folder = DEFAULT_FOLDER / config.path.stem if out is None else Path(out).expanduser()
 
-    with locked(folder):
+    with _working_in(folder):
         planning.check_fits(folder, request)
         with _executor(workers, scheduler, folder, listener) as (pool, count):
             opened = planning.plan(folder, request, pool, listener)
@@ -122,7 +122,7 @@ def train(
         changed = settings.model_copy(update={"training": training})
         return Request(changed, {rules.name: rules}, None, command, rate)
 
-    with locked(folder):
+    with _working_in(folder):
         old = planning.stored_manifest(folder)
         if old and old.positions_a_minute is None:
             raise StudyError(f"{folder} holds a study: `{old.command}`. Give --out a new folder.")
@@ -157,7 +157,7 @@ def evaluate(
 ) -> None:
     """Play whatever has not been measured of the folder's trained agents."""
     path, workers = _existing(folder), _count(workers, scheduler)
-    with locked(path):
+    with _working_in(path):
         opened = open_study(path, "trust" if trust_hooks else "refuse")
         untrained = [run.name for run in opened.runs if not run.trained]
         if len(untrained) == len(opened.runs):
@@ -175,7 +175,7 @@ def evaluate(
 def report(folder: PathLike, *, listener: Listener = ignore) -> Report:
     """Write the report of what the folder holds. Stored hooks never run."""
     path = _existing(folder)
-    with locked(path):
+    with _working_in(path):
         opened = open_study(path, "skip")
         compile_kernels(listener)
         return _write_report(opened, listener)
@@ -200,6 +200,11 @@ def _count(workers: int | None, scheduler: str | None) -> int:
     if workers is not None and scheduler is not None:
         raise StudyError("Give --workers or --scheduler, not both. A cluster has its own workers.")
     return count_workers(workers)
+
+
+def _working_in(folder: Path) -> AbstractContextManager[None]:
+    shipped.check_is_outside(folder)
+    return locked(folder)
 
 
 @contextmanager

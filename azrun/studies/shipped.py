@@ -22,6 +22,15 @@ def holds(run: Run) -> bool:
     return run.path.is_relative_to(FOLDER)
 
 
+def check_is_outside(folder: Path) -> None:
+    """Their folder looks like any study's, but a lock or a result there would change azrun."""
+    if folder.resolve().is_relative_to(FOLDER):
+        raise StudyError(
+            f"{folder} is part of azrun's installation, and is never written to. To work with the "
+            'shipped agents, set training.start = "shipped" and give --out another folder.'
+        )
+
+
 def rules() -> Variant:
     manifest = read_manifest(FOLDER)
     return stored_variant(FOLDER, manifest, manifest.settings.variants[0], "refuse")

@@ -171,3 +171,20 @@ def test_another_agent_never_takes_the_place_of_a_lost_copy(lab, monkeypatch):
         shutil.copyfile(other.weights_path(other.positions), path)
     data = lab.run(**SHIPPED | {"variants": ["torpedo", "no-castling"]})
     assert any("shipped-1.safetensors is not the agent" in note for note in data.notes)
+
+
+def test_their_folder_is_never_written_to(lab, monkeypatch):
+    package = shutil.copytree(shipped.FOLDER, lab.folder / "package").resolve()
+    monkeypatch.setattr(shipped, "FOLDER", package)
+    monkeypatch.chdir(package / "agents")
+    before = set(package.rglob("*"))
+    for command in (
+        lambda: azrun.report(package),
+        lambda: azrun.evaluate(".."),
+        lambda: azrun.study("shipped", out=package),
+        lambda: azrun.train("classical", out="new"),
+    ):
+        with pytest.raises(StudyError, match="part of azrun's installation"):
+            command()
+    assert not azrun.status(package).running
+    assert set(package.rglob("*")) == before
