@@ -169,8 +169,14 @@ class Board:
 
     def _code(self, move: Move) -> int:
         """The move may come from a board of another variant, whose codes differ."""
-        if self.variant.notation.owns(move) and move.code in self._states[-1].legal:
-            return move.code
+        try:
+            if self.variant.notation.owns(move) and move.code in self._states[-1].legal:
+                return move.code
+        except AttributeError:
+            raise TypeError(
+                f"expected a move from legal_moves, parse_uci or parse_san, not {move!r}. "
+                "To play a move given as text, use push_uci or push_san"
+            ) from None
         return self.parse_uci(move.uci()).code
 
     def _found(self, code: int | None, text: str) -> Move:

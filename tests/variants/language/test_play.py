@@ -20,6 +20,14 @@ def ending(board):
     return outcome and (outcome.termination.value, outcome.white_score)
 
 
+@pytest.mark.parametrize("method", ["push", "san", "is_capture"])
+def test_text_in_place_of_a_move_is_explained(method):
+    board = variants.load("classical").board()
+    with pytest.raises(TypeError, match=r"not 'e2e4'.*push_uci"):
+        getattr(board, method)("e2e4")
+    assert board.ply == 0
+
+
 @pytest.mark.parametrize(
     ("name", "fen", "move", "termination"),
     [
