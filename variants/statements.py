@@ -80,7 +80,7 @@ def _movement(rules: Rules, name: str, piece: Piece, side: int) -> Iterator[Stat
     letter = f" ({piece.letter.upper()})" if piece.letter else ""
     moves = phrases.moves(for_side(piece.moves, side))
     yield Statement(f"{name}.moves", f"The {name}{letter} {moves}.")
-    origin = phrases.place(piece.double_step, rules)
+    origin = _double_step_origin(rules, piece, side)
     yield _switch(
         f"{name}.double_step",
         origin != "no square",
@@ -108,6 +108,13 @@ def _movement(rules: Rules, name: str, piece: Piece, side: int) -> Iterator[Stat
         f"The {name} is confined to {region}.",
         f"The {name} may go anywhere on the board.",
     )
+
+
+def _double_step_origin(rules: Rules, piece: Piece, side: int) -> str:
+    """Both sides' squares at once. If only one side has any, each is told its own."""
+    both = phrases.place(piece.double_step, rules)
+    each = both.removesuffix(" for Black").split(" for White and ")
+    return each[side] if len(each) == 2 and "no square" in each else both
 
 
 def _status(rules: Rules, name: str, piece: Piece, side: int) -> Iterator[Statement]:

@@ -46,6 +46,20 @@ def test_a_change_is_said_back(define, parent, text, sentence):
 
 
 @pytest.mark.parametrize(
+    ("text", "white", "black"),
+    [
+        ('white = "rank 2"', "may make a double step from rank 2", "has no double step"),
+        ('black = "b2"', "has no double step", "may make a double step from b2"),
+    ],
+)
+def test_a_double_step_of_one_side_is_told_side_by_side(define, text, white, black):
+    assert describe(define(f"pieces.pawn.double_step.{text}", "gardner"))[1:] == [
+        f"For White, the pawn {white}.",
+        f"For Black, the pawn {black}.",
+    ]
+
+
+@pytest.mark.parametrize(
     ("betza", "words"),
     [
         ("R4", "moves up to four squares orthogonally"),
