@@ -104,6 +104,8 @@ def rate(
             for (agent, seconds), rating in zip(stages, fitted, strict=True)
         )
         write_atomically(target / "elo.csv", curve.round(3).to_csv(index=False).encode())
+        for name in ("elo.svg", "ladder.csv"):  # an earlier rating's would pass for this one's
+            (target / name).unlink(missing_ok=True)
         rungs = _climb(engine, levels, lambda it: play(players[-1], it, ladder_terms))
         ladder = pd.DataFrame(list(rungs))
 

@@ -234,6 +234,15 @@ def test_rating_climbs_the_ladder_until_it_loses(cli, agents, tmp_path, monkeypa
     assert "Skill Level" in out
 
 
+def test_a_rating_without_a_ladder_removes_the_earlier_ones(cli, agents, tmp_path):
+    (tmp_path / "elo.csv").write_text("positions,minutes,simulations,elo,elo_low,elo_high\n")
+    (tmp_path / "ladder.csv").write_text("level,nodes,games\n")
+    options = "--games=2", "--ladder-games=0", "--simulations=2", "--out", tmp_path
+    code, _, err = cli("rate", agents, "connect-four", *options)
+    assert code == 0, err
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["elo.csv", "elo.svg"]
+
+
 def test_rating_follows_the_checkpoints(cli, agents, tmp_path):
     folder = shutil.copytree(agents, tmp_path / "copy")
     result = azrun.rate(folder, "connect-four", games=4, simulations=4)
