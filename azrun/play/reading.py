@@ -80,11 +80,6 @@ class Reader:
         yield _read(board, searcher, thought, names, instincts, time.monotonic() - started)
 
 
-def think(board: Board, network: StoredAgent | None, simulations: int) -> Iterator[Reading]:
-    """For a single position. A `Reader` keeps its network loaded for the next."""
-    return Reader(board.variant, network).think(board, simulations)
-
-
 def vary(board: Board, thought: Thought) -> Thought:
     if move_number(board) > _VARIED_MOVES or not thought.visits.any():
         return thought

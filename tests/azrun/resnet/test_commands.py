@@ -7,7 +7,7 @@ import pytest
 
 import variants
 from azrun.cli.main import main
-from azrun.play.reading import think
+from azrun.play.reading import Reader
 from azrun.recipe import NetworkSettings
 from azrun.resnet import speed
 from azrun.studies import planning
@@ -47,7 +47,8 @@ def test_a_match_by_simulations_and_by_time(folder, monkeypatch, capsys, tmp_pat
 
 def test_a_person_is_shown_a_proven_win(folder):
     network = find_agent(folder)
-    *_, reading = think(network.variant.board("k4/5/1K3/5/4R w"), network, 400)
+    board = network.variant.board("k4/5/1K3/5/4R w")
+    *_, reading = Reader(network.variant, network).think(board, 400)
     assert reading.plies_to_end and reading.chances[0] == 1
     assert reading.line.endswith("#")
 
