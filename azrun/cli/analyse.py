@@ -27,7 +27,7 @@ UNFINISHED = ".azrun-unfinished"  # marks a report as ours until its page is the
 
 
 def analyse(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE.pgn...", help="Games in PGN.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE.pgn", help="Games in PGN.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The report goes to DIR/report.")],
     rules: Annotated[
         list[str] | None,

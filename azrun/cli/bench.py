@@ -8,6 +8,7 @@ import typer
 
 import azrun
 from azrun.cli.progress import Display
+from azrun.cli.strength import AsJson, Stockfish
 from azrun.cli.terminal import say
 
 if TYPE_CHECKING:
@@ -15,13 +16,12 @@ if TYPE_CHECKING:
 
 
 def bench(
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: AsJson = False,
     variant: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A name or a rule file, for classical.")
+        str | None,
+        typer.Option(metavar="NAME", help="A name or a rule file. By default, classical."),
     ] = None,
-    stockfish: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Stockfish, if it is not found by itself.")
-    ] = None,
+    stockfish: Stockfish = None,
     workers: Annotated[
         int | None, typer.Option(metavar="N", help="To compare with one. By default, all cores.")
     ] = None,
@@ -84,13 +84,11 @@ def bench(
 
 def _bench_resnet(variant: str, as_json: bool) -> None:
     from azrun.resnet import speed
-    from azrun.studies.events import Notice
     from variants import load
 
     rules = load(variant)
     with Display() as display:
-        if not speed.is_compiled():
-            display(Notice("Compiling the ResNet's search. This takes half a minute, once."))
+        speed.compile_once(rules, display)
         result = speed.measure(rules, seconds=3)
     if as_json:
         print(json.dumps(dataclasses.asdict(result), indent=2))

@@ -12,27 +12,29 @@ import typer
 
 from azrun.cli import analyse, bench, play, serve, status, strength, studies, uci, variants
 from azrun.cli.terminal import complain
+from azrun.cli.usage import Command, Group
 
 OUR_PACKAGES = ("analysis", "azrun", "variants")
 
 app = typer.Typer(
+    cls=Group,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(studies.study)
-app.command()(studies.train)
-app.command()(studies.evaluate)
-app.command()(studies.report)
-app.command()(status.status)
-app.command()(analyse.analyse)
-app.command()(play.play)
-app.command()(serve.serve)
-app.command()(uci.uci)
-app.command()(strength.match)
-app.command()(strength.rate)
-app.command()(bench.bench)
+app.command(cls=Command)(studies.study)
+app.command(cls=Command)(studies.train)
+app.command(cls=Command)(studies.evaluate)
+app.command(cls=Command)(studies.report)
+app.command(cls=Command)(status.status)
+app.command(cls=Command)(analyse.analyse)
+app.command(cls=Command)(play.play)
+app.command(cls=Command)(serve.serve)
+app.command(cls=Command)(uci.uci)
+app.command(cls=Command)(strength.match)
+app.command(cls=Command)(strength.rate)
+app.command(cls=Command)(bench.bench)
 app.add_typer(variants.app, name="variants")
 
 

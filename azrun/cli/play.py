@@ -11,6 +11,7 @@ import typer
 from azrun.cli.progress import Display
 from azrun.cli.studies import TrustHooks
 from azrun.cli.terminal import complain, say
+from azrun.cli.uci import RunNumber
 
 
 class Side(StrEnum):
@@ -23,11 +24,11 @@ class Side(StrEnum):
 def play(
     place: Annotated[
         str | None,
-        typer.Argument(metavar="[DIR]", help="A study's folder. Without one, the shipped agents."),
+        typer.Argument(metavar="DIR", help="A study's folder. Without one, the shipped agents."),
     ] = None,
     variant: Annotated[
         str | None,
-        typer.Argument(metavar="[VARIANT]", help="One of its variants, a built-in, or a file."),
+        typer.Argument(metavar="VARIANT", help="One of its variants, a built-in, or a file."),
     ] = None,
     side: Annotated[Side, typer.Option(case_sensitive=False, help="Your side.")] = Side.WHITE,
     simulations: Annotated[
@@ -36,11 +37,13 @@ def play(
             metavar="N", min=0, help="The strength: 800 by default, 0 for instinct alone."
         ),
     ] = None,
-    run: Annotated[int | None, typer.Option(metavar="N", help="By default, the first.")] = None,
+    run: RunNumber = None,
     checkpoint: Annotated[
         int | None, typer.Option(metavar="POSITIONS", help="An earlier, weaker network.")
     ] = None,
-    fen: Annotated[str | None, typer.Option(help="Start from this position.")] = None,
+    fen: Annotated[
+        str | None, typer.Option("--fen", metavar="FEN", help="Start from this position.")
+    ] = None,
     pgn: Annotated[
         Path, typer.Option(metavar="FILE", dir_okay=False, help="The game is added to this file.")
     ] = Path("azrun-games.pgn"),

@@ -13,7 +13,7 @@ from azrun.cli.terminal import say
 def serve(
     folder: Annotated[
         Path | None,
-        typer.Argument(metavar="[DIR]", help="A study's folder, finished or still running."),
+        typer.Argument(metavar="DIR", help="A study's folder, finished or still running."),
     ] = None,
     port: Annotated[
         int | None,

@@ -25,6 +25,10 @@ PLAYER = (
 FEWEST_DISTINCT = 0.9  # of the pairs, below which the interval is not to be trusted
 
 Seed = Annotated[int, typer.Option(metavar="N", help="The openings and all our chance follow it.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Stockfish = Annotated[
+    str | None, typer.Option(metavar="PATH", help="Stockfish, if it is not found by itself.")
+]
 
 
 def match(
@@ -52,7 +56,7 @@ def match(
     max_plies: Annotated[int, typer.Option(metavar="N", help="A longer game is a draw.")] = 512,
     seed: Seed = 0,
     workers: Workers = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: AsJson = False,
     trust_hooks: TrustHooks = False,
 ) -> None:
     """Play two players against each other in colour-swapped pairs, and give the first one's Elo.
@@ -138,9 +142,7 @@ def rate(
     ladder_games: Annotated[
         int, typer.Option(metavar="N", help="Against each skill level. 0 leaves the ladder out.")
     ] = 40,
-    stockfish: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Stockfish, if it is not found by itself.")
-    ] = None,
+    stockfish: Stockfish = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="By default, below DIR/ratings.")
     ] = None,

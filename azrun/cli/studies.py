@@ -83,7 +83,9 @@ def train(
     ] = 10,
     preset: Annotated[
         str | None,
-        typer.Option(metavar="PRESET|FILE", help="Train with its network and settings, as gpu."),
+        typer.Option(
+            metavar="PRESET|FILE", help="Train with its network and settings, such as gpu."
+        ),
     ] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Another seed gives an independent agent.")

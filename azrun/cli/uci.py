@@ -10,7 +10,7 @@ from azrun.cli.progress import Display
 from azrun.cli.studies import TrustHooks
 
 AgentVariant = Annotated[
-    str | None, typer.Argument(metavar="[VARIANT]", help="Needed if the folder holds several.")
+    str | None, typer.Argument(metavar="VARIANT", help="Needed if the folder holds several.")
 ]
 RunNumber = Annotated[int | None, typer.Option(metavar="N", help="By default, the first run.")]
 
@@ -18,7 +18,7 @@ RunNumber = Annotated[int | None, typer.Option(metavar="N", help="By default, th
 def uci(
     folder: Annotated[
         str | None,
-        typer.Argument(metavar="[DIR]", help="A study's folder. Without one, the shipped agents."),
+        typer.Argument(metavar="DIR", help="A study's folder. Without one, the shipped agents."),
     ] = None,
     variant: AgentVariant = None,
     run: RunNumber = None,

@@ -15,25 +15,29 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from azrun.cli.terminal import say
+from azrun.cli.usage import Command, Group
 from variants.errors import VariantError
 
 if TYPE_CHECKING:
     from variants.variant import Variant
 
-app = typer.Typer(help="Write, read and check rule files.", no_args_is_help=True)
+app = typer.Typer(cls=Group, help="Write, read and check rule files.", no_args_is_help=True)
 
 Reference = Annotated[
     str,
     typer.Argument(metavar="VARIANT", help="A built-in name, a rule file, or FILE.ini:SECTION."),
 ]
-Section = Annotated[str | None, typer.Option("--name", help="The section of an ini file.")]
+Section = Annotated[
+    str | None, typer.Option("--name", metavar="SECTION", help="The section of an ini file.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
 
 
-@app.command("list")
+@app.command("list", cls=Command)
 def list_variants(
     ini: Annotated[
-        Path | None, typer.Argument(help="List the sections of this ini file instead.")
+        Path | None,
+        typer.Argument(metavar="FILE.ini", help="List the sections of this ini file instead."),
     ] = None,
     rules: Annotated[
         bool, typer.Option("--rules", help="Draw each board, and say the rules.")
@@ -59,7 +63,7 @@ def list_variants(
         _say("`azrun variants show NAME` draws the board and says the rules.")
 
 
-@app.command()
+@app.command(cls=Command)
 def show(
     variant: Reference,
     name: Section = None,
@@ -79,12 +83,14 @@ def show(
         _present(loaded, full)
 
 
-@app.command()
+@app.command(cls=Command)
 def check(
     variant: Reference,
     name: Section = None,
-    games: Annotated[int, typer.Option(min=1, help="Games of random moves to play.")] = 100,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
+    games: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Games of random moves to play.")
+    ] = 100,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="The random moves follow it.")] = 0,
 ) -> None:
     """Say the rules back, play random games, and warn of what looks unintended."""
     import variants
@@ -106,12 +112,16 @@ def check(
         _say("Nothing looks unintended.")
 
 
-@app.command()
+@app.command(cls=Command)
 def new(
-    name: Annotated[str, typer.Argument(help="The variant's name, or the path of its file.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="The variant's name, or the path of its file.")
+    ],
     extends: Annotated[
         list[str] | None,
-        typer.Option(help="A parent (classical if none is given). Repeat it, or use commas."),
+        typer.Option(
+            metavar="A,B", help="A parent (classical if none is given). Repeat it, or use commas."
+        ),
     ] = None,
     hooks: Annotated[
         bool, typer.Option("--hooks", help="Add a Python file, for what keys cannot say.")
@@ -143,14 +153,17 @@ def new(
     say(f"Edit it, then run: azrun variants check {shlex.quote(str(path))}")
 
 
-@app.command("import")
+@app.command("import", cls=Command)
 def import_ini(
-    file: Annotated[str, typer.Argument(help="A Fairy-Stockfish variants.ini.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE.ini", help="A Fairy-Stockfish variants.ini.")
+    ],
     sections: Annotated[
-        list[str] | None, typer.Argument(help="The sections to convert. By default, all.")
+        list[str] | None,
+        typer.Argument(metavar="SECTION", help="The sections to convert. By default, all."),
     ] = None,
     name: Section = None,
-    out: Annotated[Path, typer.Option(help="The folder to write to.")] = Path(),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")] = Path(),
     force: Force = False,
 ) -> None:
     """Turn sections of a Fairy-Stockfish ini into rule files, one each."""

@@ -13,6 +13,7 @@ from azrun.resnet.kernel.jit import CACHE
 from azrun.resnet.planes import planes_of
 from azrun.resnet.selfplay import Games
 from azrun.samples import Samples
+from azrun.studies.events import Listener, Notice
 from variants import Variant
 
 if TYPE_CHECKING:
@@ -61,6 +62,13 @@ def is_compiled() -> bool:
 
 def warm_up(variant: Variant) -> None:
     Forest(variant, Indifferent(planes_of(variant, 1)), 1).step()
+
+
+def compile_once(variant: Variant, listener: Listener) -> None:
+    """A ResNet's search has kernels of its own, which would otherwise compile in silence."""
+    if not is_compiled():
+        listener(Notice("Compiling the ResNet's search. This takes half a minute, once."))
+        warm_up(variant)
 
 
 def measure(variant: Variant, seconds: float) -> ResNetSpeed:

@@ -22,16 +22,6 @@ def compile_kernels(listener: Listener) -> None:
         warm_up()
 
 
-def compile_for(study: Study, listener: Listener) -> None:
-    """The same for the kernels that only a ResNet needs."""
-    if study.settings.network.kind == "resnet":
-        from azrun.resnet import speed
-
-        if not speed.is_compiled():
-            listener(Notice("Compiling the ResNet's search. This takes half a minute, once."))
-            speed.warm_up(next(iter(study.variants.values())))
-
-
 def drive(
     study: Study,
     executor: Executor,
@@ -42,7 +32,11 @@ def drive(
     measure: bool,
 ) -> dict[str, str]:
     """Do what is left of the chosen stages. Returns the reason for each run that failed."""
-    compile_for(study, listener)
+    if study.settings.network.kind == "resnet":
+        from azrun.resnet import speed
+
+        speed.compile_once(next(iter(study.variants.values())), listener)
+
     runs = study.runs if train else [run for run in study.runs if run.trained]
     trained: dict[Run, Job] = {}
     for run in [*study.manifest.parents(study.folder), *runs] if train else []:

@@ -27,6 +27,13 @@ def cli(capsys):
     return run
 
 
+@pytest.mark.parametrize("command", ["", "study", "variants", "variants show"])
+def test_help_shows_a_flag_without_a_value(cli, command):
+    code, out, _ = cli(*command.split(), "--help")
+    assert code == 0
+    assert "<bool>" not in out
+
+
 def test_help_imports_nothing_heavy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "azrun", "--help"],
