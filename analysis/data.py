@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -50,6 +50,7 @@ class StudyData:
     variants: Mapping[str, Variant]
     baseline: str | None
     games: pd.DataFrame
+    _: KW_ONLY
     lines: pd.DataFrame | None = None
     health: pd.DataFrame | None = None
     headline_simulations: int | None = None
