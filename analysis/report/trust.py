@@ -69,6 +69,14 @@ def checks(findings: Findings) -> Iterator[Check]:
             f"Every interval carries the spread between runs as well as between games. {start}",
         )
 
+    if grown := [name for name in findings.names if name in data.pretrained]:
+        whose = "The agents" if grown == findings.names else f"The agents of {listed(grown)}"
+        yield Check(
+            "plain",
+            "Grown from trained agents",
+            f"{whose} began with the habits of earlier training, which the method describes. "
+            "Where the rules are new to them, they may make too little of the change.",
+        )
     if results.draws.differences:
         yield _power(findings)
     if data.from_agents:

@@ -4,6 +4,7 @@ import pytest
 
 from analysis import AnalysisError, StudyData, summarise, verdicts
 from analysis.findings import Findings
+from analysis.report.trust import checks
 from analysis.verdict import verdict
 
 PROMISED = """variant simulations headline runs games distinct_games white_wins draws black_wins
@@ -203,3 +204,14 @@ def test_tables_that_do_not_fit_are_refused(results):
 def test_a_costly_study_gets_larger_samples(study, results, simulations, games):
     data = study(results(draws=400, plies=100, simulations=simulations))
     assert len(Findings(data).sample("a", 1000)) == games
+
+
+@pytest.mark.parametrize(
+    ("pretrained", "start"),
+    [((), None), (["a", "b"], "The agents began"), (["a"], "The agents of a began")],
+)
+def test_the_first_screen_says_which_agents_were_trained_before(study, results, pretrained, start):
+    tables = (results(white=3, draws=4, variant=name) for name in "ab")
+    findings = Findings(study(*tables, baseline="a", pretrained=pretrained))
+    text = {it.title: it.text for it in checks(findings)}.get("Grown from trained agents")
+    assert text.startswith(start) if start else text is None
