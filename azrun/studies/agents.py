@@ -61,7 +61,8 @@ def find_agent(
     ready = {it.number: it for it in manifest.runs(path) if it.variant == name and checkpoints(it)}
     if not ready:
         raise StudyError(
-            f"No run of {name} in {path} has saved weights yet. To go on: {manifest.command}"
+            f"No run of {name} in {path} has saved weights yet. "
+            f"To go on, with the same --out: {manifest.command}"
         )
     if run is not None and run not in ready:
         raise StudyError(f"{path} has no weights of {name}, run {run}. Runs: {_listed(ready)}.")
@@ -80,7 +81,8 @@ def find_agent(
     except DamagedFileError as error:
         if checkpoint != chosen.positions:
             raise
-        raise DamagedFileError(f"{error} To make it again: {manifest.command}") from error
+        advice = f"With the same --out, this makes it again: {manifest.command}"
+        raise DamagedFileError(f"{error} {advice}") from error
 
 
 def checkpoints(run: Run) -> list[int]:
