@@ -81,7 +81,7 @@ def study(
             opened = planning.plan(folder, request, pool, listener)
             planning.record_start(opened, command, count(), listener)
             listener(Notice(_outline(opened, count())))
-            for notice in starts.notices(opened.manifest):
+            for notice in starts.notices(opened):
                 listener(notice)
             estimate.announce(opened, pool, count(), listener, local=scheduler is None)
             failures = drive(opened, pool, count, listener, train=True, measure=True)
@@ -162,7 +162,8 @@ def evaluate(
         untrained = [run.name for run in opened.runs if not run.trained]
         if len(untrained) == len(opened.runs):
             raise StudyError(
-                f"No agent in {path} has finished training. To go on: {opened.manifest.command}"
+                f"No agent in {path} has finished training. "
+                f"To go on, with the same --out: {opened.manifest.command}"
             )
         for name in untrained:
             listener(Notice(f"{name} has not finished training, and is left out.", warning=True))

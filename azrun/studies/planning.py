@@ -54,10 +54,13 @@ def check_fits(folder: Path, request: Request) -> None:
         return
     before, after = (s.model_dump(include=FIXED_KEYS) for s in (old.settings, request.settings))
     changes = list(_differences(before, after))
-    if request.settings.training.start == "baseline" and request.baseline != old.baseline:
+    training = request.settings.training
+    if training.start == "baseline" and request.baseline != old.baseline:
         changes += _differences({"baseline": old.baseline}, {"baseline": request.baseline})
     if changes:
-        raise _refusal(f"{folder} holds a study with other settings:", changes, "Change them back")
+        flag_is_missing = old.command.endswith(" --scratch") and training.start != "scratch"
+        remedy = "Add --scratch as before" if flag_is_missing else "Change them back"
+        raise _refusal(f"{folder} holds a study with other settings:", changes, remedy)
 
     for name, variant in request.variants.items():
         if name in old.rules and old.rules[name].digest != variant.digest:

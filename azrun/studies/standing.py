@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import fmean
 
 from azrun.studies.columns import read_rows
-from azrun.studies.errors import DamagedFileError
+from azrun.studies.errors import DamagedFileError, StudyError
 from azrun.studies.lock import is_in_use
-from azrun.studies.manifest import Manifest, read_manifest
+from azrun.studies.manifest import FILE_NAME, Manifest, read_manifest
 from azrun.studies.measurements import Measurement, measurements
 from azrun.studies.parts import list_parts
 from azrun.studies.runs import Run
@@ -43,6 +43,8 @@ class Status:
 def status(folder: str | os.PathLike[str]) -> Status:
     """The progress of a study, whether it is running or has stopped."""
     folder = Path(folder).expanduser()
+    if not (folder / FILE_NAME).exists() and is_in_use(folder):
+        raise StudyError(f"The study in {folder} is getting ready. Ask again in a minute.")
     manifest = read_manifest(folder)
     runs = [*manifest.parents(folder), *manifest.runs(folder)]
     return Status(is_in_use(folder), manifest.command, [_of_run(manifest, run) for run in runs])

@@ -6,7 +6,8 @@ from concurrent.futures import Executor
 from azrun import learner
 from azrun.studies import shipped, trial
 from azrun.studies.events import Listener, Notice
-from azrun.studies.manifest import Manifest, StoredRules
+from azrun.studies.folder import Study
+from azrun.studies.manifest import StoredRules
 from azrun.studies.settings import MOST_POSITIONS, StudySettings
 from variants import Variant
 from variants.text import listed
@@ -63,23 +64,30 @@ def _fits(variant: Variant, settings: StudySettings, baseline: Variant | None) -
     return wanted and baseline is not None and learner.can_adopt(variant, baseline)
 
 
-def notices(manifest: Manifest) -> Iterator[Notice]:
-    settings, grown = manifest.settings, manifest.adopting
-    start, others = settings.training.start, [it for it in settings.variants if it not in grown]
-    if start == "scratch" or (start == "baseline" and manifest.baseline is None):
+def notices(study: Study) -> Iterator[Notice]:
+    start, baseline = study.settings.training.start, study.manifest.baseline
+    if start == "scratch" or (start == "baseline" and baseline is None):
         yield Notice("Every run starts from random weights.")
         return
-    source = "the shipped agents" if start == "shipped" else f"agents of {manifest.baseline}"
-    if grown:
+    source = "the shipped agents" if start == "shipped" else f"agents of {baseline}"
+    if grown := study.manifest.adopting:
         yield Notice(f"From {source}: {listed(grown)}.")
-    lost = [it for it in others if manifest.rules[it].trial is not None]
-    if lost:
-        yield Notice(f"From random weights, since {source} failed the trial: {listed(lost)}.")
-    if unknown := [it for it in others if it not in lost]:
-        reason = f"the board or the pieces are unknown to {source}"
-        if start == "shipped" and settings.network.kind != "fast":
-            reason = f"{source} are no ResNets"
-        yield Notice(f"From random weights, since {reason}: {listed(unknown)}.")
+    others: dict[str, list[str]] = {}
+    for name in study.variants:
+        if name not in grown:
+            others.setdefault(_why_not(study, name, source), []).append(name)
+    for reason, names in others.items():
+        yield Notice(f"From random weights, since {reason}: {listed(names)}.")
     if grown and others and start == "shipped":
         text = "Those will be far weaker, which can pass for an effect of the rules."
         yield Notice(f"{text} To train all alike, add --scratch and a new --out.", warning=True)
+
+
+def _why_not(study: Study, name: str, source: str) -> str:
+    if study.manifest.rules[name].trial is not None:
+        return f"{source} failed the trial"
+    if study.settings.training.start == "shipped" and study.settings.network.kind != "fast":
+        return f"{source} are no ResNets"
+    if study.variants[name].hooks is not None:
+        return f"{source} do not fit these rules with hooks"
+    return f"the board, its symmetries or the pieces are new to {source}"

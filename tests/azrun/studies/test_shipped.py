@@ -119,6 +119,29 @@ def test_rules_that_mislead_the_agents_start_from_scratch(lab):
     assert not any("Trying" in it for it in lab.notices)
 
 
+def test_rules_with_hooks_are_told_why_they_start_from_scratch(lab):
+    (lab.folder / "hooked.toml").write_text('extends = "classical"\nhooks = "hooked.py"\n')
+    (lab.folder / "hooked.py").write_text("def ending(position):\n    return None\n")
+    with pytest.raises(KeyboardInterrupt):
+        lab.run(stop_at=lambda _: True, **SHIPPED | {"variants": ["hooked.toml"]})
+    assert any(it.endswith("with hooks: hooked.") for it in lab.notices)
+
+
+def test_a_trial_that_is_stopped_is_held_again(lab):
+    def stop(*_):
+        assert not (lab.out / "manifest.toml").exists()
+        with pytest.raises(StudyError, match="is getting ready"):
+            azrun.status(lab.out)
+        raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trial, "share_of_wins", stop)
+        with pytest.raises(KeyboardInterrupt):
+            lab.run(**SHIPPED)
+    lab.run(**SHIPPED)
+    assert read_manifest(lab.out).rules["torpedo"].trial is not None
+
+
 def test_they_do_not_take_a_capture_of_their_own_piece_for_a_gain():
     rules, settings = variants.load("self-capture"), read_manifest(shipped.FOLDER).settings
     board = rules.board()
@@ -137,7 +160,7 @@ def test_a_flag_forces_scratch(lab, no_workers, capsys):
     assert widths(lab) == {"classical": 64, "torpedo": 64}
     assert read_manifest(lab.out).command.endswith(" --scratch")
     assert azrun.results(lab.out).health["positions"].max() == 300
-    with pytest.raises(StudyError, match=r'training\.start: "scratch" there, "shipped" now'):
+    with pytest.raises(StudyError, match=r'start: "scratch" there, "shipped" now\nAdd --scratch'):
         lab.run(**SHIPPED)
 
 
