@@ -24,7 +24,8 @@ _KEY = ("trial",)  # not the study's seed: every study of the same rules starts 
 def share_of_wins(variant: Variant, parent: Variant, weights: Arrays, budget: int) -> float:
     """Of the parent's agent. `budget` is the positions that a run from random weights would get.
 
-    Draws are left out, since some rules force many on the best of players.
+    Draws are left out, since some rules force many on the best of players. So are the openings that
+    one colour won twice, if the start position is new: it may be lost whoever plays it.
     """
     wide = StudySettings(network=NetworkSettings(width=weights["rows"].shape[1]))
     adopted = tasks.take_over(variant, wide, parent, weights).weights
@@ -32,6 +33,9 @@ def share_of_wins(variant: Variant, parent: Variant, weights: Arrays, budget: in
     rival = _beginner(variant, settings, min(budget // 4, MOST_POSITIONS))
     plies = settings.self_play.max_plies
     scores = match.play_match(variant, adopted, rival, SIMULATIONS, seeds, plies)
+    if variant.board().piece_map() != parent.board().piece_map():
+        pairs = scores.reshape(-1, 2)
+        scores = pairs[abs(pairs[:, 0] - pairs[:, 1]) < 1].ravel()
     decided = scores[scores != 0.5]
     return float((decided > 0.5).mean()) if len(decided) else 1.0
 

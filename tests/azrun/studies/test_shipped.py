@@ -119,6 +119,18 @@ def test_rules_that_mislead_the_agents_start_from_scratch(lab):
     assert not any("Trying" in it for it in lab.notices)
 
 
+@pytest.mark.parametrize(("name", "share"), [("no-castling", 0.75), ("odds", 1)])
+def test_a_lost_start_position_does_not_count_against_them(name, share, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "odds.toml").write_text(
+        'extends = "classical"\nstart = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR w KQkq"\n'
+    )
+    scores = np.array([0, 1, 1, 1, 0.5, 0.5])  # Black wins the first opening twice
+    monkeypatch.setattr(trial.match, "play_match", lambda *_: scores)
+    variant = variants.load("odds.toml" if name == "odds" else name)
+    assert trial.share_of_wins(variant, shipped.rules(), shipped.runs()[0].weights(), 4) == share
+
+
 def test_rules_with_hooks_are_told_why_they_start_from_scratch(lab):
     (lab.folder / "hooked.toml").write_text('extends = "classical"\nhooks = "hooked.py"\n')
     (lab.folder / "hooked.py").write_text("def ending(position):\n    return None\n")
