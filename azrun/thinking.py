@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from azrun.agent import Agent, Thought, Weights
 from azrun.resnet import is_resnet
 from azrun.rollout import Rollout
-from azrun.studies.events import Listener, Notice
+from azrun.studies.events import Listener
 from variants import Board, Variant
 
 _MOVES_TO_GO = 30  # that a clock is spread over, unless the time control says
@@ -19,13 +19,10 @@ _HEADROOM = 4  # a timed search gets room for this many times the usual rate
 
 
 def compile_search(variant: Variant, weights: Weights, listener: Listener) -> None:
-    """A ResNet's search has kernels of its own, which would otherwise compile in silence."""
     if is_resnet(weights):
         from azrun.resnet import speed
 
-        if not speed.is_compiled():
-            listener(Notice("Compiling the ResNet's search. This takes half a minute, once."))
-            speed.warm_up(variant)
+        speed.compile_once(variant, listener)
 
 
 def seconds_for_a_move(clock: float, increment: float, moves_to_go: int | None = None) -> float:
