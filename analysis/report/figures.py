@@ -58,12 +58,12 @@ def _figure(height: float) -> Iterator[Figure]:
 
 
 @contextmanager
-def _panel(height: float) -> Iterator[Axes]:
+def panel(height: float) -> Iterator[Axes]:
     with _figure(height) as figure:
         yield figure.subplots()
 
 
-def _svg(axes: Axes) -> str:
+def svg(axes: Axes) -> str:
     text = io.StringIO()
     figure = axes.get_figure(root=True)
     assert figure is not None
@@ -71,19 +71,19 @@ def _svg(axes: Axes) -> str:
     return text.getvalue()
 
 
-def _short(label: object, limit: int = 22) -> str:
+def short(label: object, limit: int = 22) -> str:
     text = "".join(letter if letter.isprintable() else " " for letter in str(label))
     return text if len(text) <= limit else f"{text[: limit - 9]}…{text[-8:]}"
 
 
 def _rows(axes: Axes, names: Sequence[str]) -> None:
-    axes.set_yticks(range(len(names)), [_short(name) for name in names])
+    axes.set_yticks(range(len(names)), [short(name) for name in names])
     axes.set(ylim=(len(names) - 0.4, -0.6), ylabel="")
     axes.grid(False, axis="y")
 
 
 def _legend_columns(labels: Sequence[str]) -> int:
-    return max(1, min(len(labels), 4, 62 // (max(len(_short(label)) for label in labels) + 6)))
+    return max(1, min(len(labels), 4, 62 // (max(len(short(label)) for label in labels) + 6)))
 
 
 def _legend_height(labels: Sequence[str]) -> float:
@@ -93,7 +93,7 @@ def _legend_height(labels: Sequence[str]) -> float:
 def _legend(axes: Axes, handles: Sequence[Line2D | Patch], labels: Sequence[str]) -> None:
     axes.figure.legend(
         handles,
-        [_short(label) for label in labels],
+        [short(label) for label in labels],
         loc="outside lower center",
         ncols=_legend_columns(labels),
         columnspacing=1.2,
@@ -120,7 +120,7 @@ class Painter:
         names = [name for name in self.names if name in estimates.names]
         if line is None and estimates.baseline is not None:
             line = estimates.mean(estimates.baseline)
-        with _panel(0.75 + 0.36 * len(names)) as axes:
+        with panel(0.75 + 0.36 * len(names)) as axes:
             if line is not None:
                 axes.axvline(line, color=GREY, linestyle=(0, (3, 3)), linewidth=1)
             for row, name in enumerate(names):
@@ -135,7 +135,7 @@ class Painter:
             axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
             if rate:
                 axes.xaxis.set_major_formatter(_PERCENT)
-            return _svg(axes)
+            return svg(axes)
 
     def trend(
         self,
@@ -186,10 +186,10 @@ class Painter:
             return handles
 
         if len(names) <= MOST_LINES:
-            with _panel(2.7 + _legend_height(names)) as axes:
+            with panel(2.7 + _legend_height(names)) as axes:
                 _legend(axes, draw(axes, names, 5), names)
                 axes.set(xlabel=labels[0], ylabel=labels[1])
-                return _svg(axes)
+                return svg(axes)
 
         baseline = [name for name in names if name == self.baseline]
         others = [name for name in names if name != self.baseline]
@@ -200,20 +200,20 @@ class Painter:
                 axes = figure.add_subplot(grid[index], sharex=first, sharey=first)
                 first = first or axes
                 draw(axes, [*baseline, name], 3)
-                axes.set_title(_short(name, 19), fontsize=8.5, pad=3)
+                axes.set_title(short(name, 19), fontsize=8.5, pad=3)
                 axes.tick_params(
                     labelsize=7.5, labelleft=index % 3 == 0, labelbottom=index + 3 >= len(others)
                 )
-            black = "".join(f". Black line: {_short(name)}" for name in baseline)
+            black = "".join(f". Black line: {short(name)}" for name in baseline)
             figure.supxlabel(labels[0] + black, fontsize=9)
             figure.supylabel(labels[1], fontsize=9)
-            return _svg(axes)
+            return svg(axes)
 
     def shares(self, table: pd.DataFrame, label: str) -> str:
         """Stacked bars: a row for each variant, and a segment for each column."""
         table = table.reindex([name for name in self.names if name in table.index]).fillna(0)
         parts = [str(column) for column in table]
-        with _panel(0.85 + 0.33 * len(table) + _legend_height(parts)) as axes:
+        with panel(0.85 + 0.33 * len(table) + _legend_height(parts)) as axes:
             handles, left = [], np.zeros(len(table))
             longest = table.sum(axis=1).max()
             for index, part in enumerate(parts):
@@ -231,12 +231,12 @@ class Painter:
             axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
             axes.xaxis.set_major_formatter(_PERCENT)
             _legend(axes, handles, parts)
-            return _svg(axes)
+            return svg(axes)
 
     def boxes(self, table: pd.DataFrame, x: str, label: str) -> str:
         """The quartiles of `x` in each variant, with whiskers at 5% and 95%."""
         names = [name for name in self.names if (table["variant"] == name).any()]
-        with _panel(0.75 + 0.36 * len(names)) as axes:
+        with panel(0.75 + 0.36 * len(names)) as axes:
             for row, name in enumerate(names):
                 values = table.loc[table["variant"] == name, x]
                 first, low, median, high, last = values.quantile([0.05, 0.25, 0.5, 0.75, 0.95])
@@ -245,7 +245,7 @@ class Painter:
                 axes.vlines(median, row - 0.25, row + 0.25, color="white", linewidth=2)
             _rows(axes, names)
             axes.set(xlabel=label, xlim=(0, None))
-            return _svg(axes)
+            return svg(axes)
 
 
 def _chance(probability: float) -> str:
@@ -257,7 +257,7 @@ def _chance(probability: float) -> str:
 
 def probabilities(table: pd.DataFrame) -> str:
     """A square table of probabilities as a heat map, with the columns named by number."""
-    with _panel(0.55 + 0.33 * len(table)) as axes:
+    with panel(0.55 + 0.33 * len(table)) as axes:
         sns.heatmap(
             100 * table.reset_index(drop=True),
             ax=axes,
@@ -273,10 +273,10 @@ def probabilities(table: pd.DataFrame) -> str:
             yticklabels=False,
         )
         centres = np.arange(len(table)) + 0.5
-        labels = [f"{_short(name)} ({index})" for index, name in enumerate(table.index, 1)]
+        labels = [f"{short(name)} ({index})" for index, name in enumerate(table.index, 1)]
         axes.set_yticks(centres, labels)
         axes.set_xticks(centres, [f"({index + 1})" for index in range(len(table))])
         axes.xaxis.tick_top()
         axes.tick_params(length=0)
         axes.grid(False)
-        return _svg(axes)
+        return svg(axes)
