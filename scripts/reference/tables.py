@@ -1,0 +1,141 @@
+"""The tables of the reference study's page, as Markdown, from the CSV files beside it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from analysis.estimates import Difference, Interval
+from analysis.wording import MISSING, number, percent, points
+from scripts.reference import quoted
+from scripts.reference.agreement import difference, interval, rank_correlation, standing
+
+SCRATCH = "from-scratch"
+_MEASURES = {"draw_rate": "Draw rate", "white_score": "White's score"}
+_fine = partial(number, digits=2)
+
+
+def by_variant(folder: Path, name: str) -> pd.DataFrame:
+    """In the paper's order, from fewest draws to most."""
+    table = pd.read_csv(folder / f"{name}.csv", index_col="variant")
+    return table.loc[[variant for variant in quoted.RESULTS if variant in table.index]]
+
+
+def headline(folder: Path) -> pd.DataFrame:
+    summary = by_variant(folder, "summary")
+    return summary[summary["headline"]]
+
+
+def _markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = ["| " + " | ".join(map(str, row)) + " |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+
+
+def _ranged(value: Interval | Difference, style: Callable[[float], str]) -> str:
+    if pd.isna(value.estimate):
+        return MISSING
+    ends = (style(end).removesuffix("%") for end in (value.low, value.high))
+    return f"{style(value.estimate)} ({' to '.join(ends)})"
+
+
+def _change(value: Difference) -> str:
+    text = _ranged(value, points)
+    return f"**{text}**" if value.found else text
+
+
+def _outcomes(folder: Path, measure: str) -> str:
+    paper, rows = quoted.estimates(measure), []
+    for name, row in headline(folder).iterrows():
+        ours, theirs = difference(row, measure), paper.difference(name)
+        verdict = MISSING if name == quoted.BASELINE else standing(ours, theirs)
+        level = _ranged(interval(row, measure), percent)
+        rows.append(
+            (name, level, percent(paper.mean(name)), _change(ours), _change(theirs), verdict)
+        )
+    header = ("Rules", "Ours", "Quoted", "Our difference", "Quoted difference", "The difference is")
+    return _markdown(header, rows)
+
+
+def _correlations(folder: Path) -> str:
+    rows = []
+    for measure, label in _MEASURES.items():
+        for budget, rung in by_variant(folder, "summary").groupby("simulations"):
+            if measure == "draw_rate" or rung["headline"].all():
+                measured, sampled = rank_correlation(rung, measure)
+                ends = (f"{_fine(it.low)} to {_fine(it.high)}" for it in (measured, sampled))
+                rows.append((label, f"{budget:,}", _fine(measured.estimate), *ends))
+    header = ("Measure", "Simulations", "Correlation", "For these rules", "For rules like them")
+    return _markdown(header, rows)
+
+
+def _ladder(folder: Path) -> str:
+    summary = by_variant(folder, "summary")
+    budgets, rows = sorted(summary["simulations"].unique()), []
+    for name, rungs in summary.groupby("variant", sort=False):
+        rungs = [row for _, row in rungs.sort_values("simulations").iterrows()]
+        if name == quoted.BASELINE:
+            cells = [_ranged(interval(row, "draw_rate"), percent) for row in rungs]
+            rows.insert(0, (f"{name}: draw rate", *cells))
+        else:
+            rows.append((name, *(_change(difference(row, "draw_rate")) for row in rungs)))
+    return _markdown(("Simulations a move", *(f"{budget:,}" for budget in budgets)), rows)
+
+
+def _piece_values(folder: Path) -> str:
+    rows = []
+    for name, row in by_variant(folder, "tables/piece-values").iterrows():
+        ours = (_ranged(interval(row, f"value_of_{piece}"), number) for piece in quoted.PIECES)
+        theirs = ", ".join(map(_fine, quoted.PIECE_VALUES.get(name, ())))
+        rows.append((name, *ours, theirs or MISSING))
+    return _markdown(("Rules", *map(str.capitalize, quoted.PIECES), "Quoted"), rows)
+
+
+def _entropy(folder: Path) -> str:
+    table = by_variant(folder, "tables/diversity").sort_values("entropy")
+    rows = [
+        (
+            name,
+            _ranged(interval(row, "entropy"), number),
+            _ranged(interval(row, "entropy_difference"), partial(number, signed=True)),
+            quoted.ENTROPY.get(name, MISSING),
+        )
+        for name, row in table.iterrows()
+    ]
+    return _markdown(("Rules", "Ours, in nats", "Our difference", "Quoted"), rows)
+
+
+def _use(row: pd.Series) -> list[str]:
+    return [_ranged(interval(row, key), percent) for key in ("games_with_new_move", "new_moves")]
+
+
+def _new_rule(folder: Path) -> str:
+    table = by_variant(folder, "tables/new-rule")
+    rows = [
+        (name, *_use(row), row["kinds"], quoted.NEW_RULE.get(name, MISSING))
+        for name, row in table[table["new_moves"] > 0].iterrows()
+    ]
+    return _markdown(("Rules", "Games with a new move", "Of all moves", "Kinds", "Quoted"), rows)
+
+
+def _from_scratch(folder: Path) -> str:
+    rows, starts = [], {"shipped agents": folder, "random weights": folder / SCRATCH}
+    for name in by_variant(folder / SCRATCH, "tables/new-rule").index:
+        for start, study in starts.items():
+            row, use = headline(study).loc[name], by_variant(study, "tables/new-rule").loc[name]
+            changes = (_change(difference(row, measure)) for measure in _MEASURES)
+            rows.append((name, start, *changes, *_use(use)))
+    header = ("Rules", "From", *_MEASURES.values(), "Games with a new move", "Of all moves")
+    return _markdown(header, rows)
+
+
+TABLES: dict[str, Callable[[Path], str]] = {
+    "draws": partial(_outcomes, measure="draw_rate"),
+    "white-score": partial(_outcomes, measure="white_score"),
+    "correlations": _correlations,
+    "ladder": _ladder,
+    "piece-values": _piece_values,
+    "entropy": _entropy,
+    "new-rule": _new_rule,
+    "from-scratch": _from_scratch,
+}
