@@ -44,7 +44,7 @@ def test_they_are_small_distinct_and_made_by_their_preset():
     size = sum(path.stat().st_size for path in shipped.FOLDER.rglob("*") if path.is_file())
     assert size <= 15_000_000
     rows = [run.weights()["rows"].tobytes() for run in shipped.runs()]
-    assert len(set(rows)) == len(rows) > 0
+    assert len(set(rows)) == len(rows) == 3
 
     manifest, preset = read_manifest(shipped.FOLDER), read_config("shipped").settings
     assert manifest.command == "azrun study shipped"
