@@ -5,7 +5,6 @@ azrun study shipped && python scripts/ship_agents.py runs/shipped
 
 import argparse
 import shutil
-from itertools import takewhile
 from pathlib import Path
 
 from azrun.studies import shipped
@@ -19,10 +18,10 @@ def main() -> None:
     folder = parser.parse_args().folder.resolve()
 
     study = open_study(folder, "refuse")
-    finished = takewhile(lambda run: run.trained, study.runs)
-    weights = [run.weights_path(run.positions) for run in finished]
-    if len(study.variants) != 1 or not weights or folder == shipped.FOLDER:
-        parser.error("give a study of one variant, whose first run is finished")
+    finished = all(run.trained for run in study.runs)
+    if len(study.variants) != 1 or not finished or folder == shipped.FOLDER:
+        parser.error("give a finished study of one variant")
+    weights = [run.weights_path(run.positions) for run in study.runs]
     shutil.rmtree(shipped.FOLDER, ignore_errors=True)
     for path in [folder / FILE_NAME, rules_path(folder, *study.variants), *weights]:
         target = shipped.FOLDER / path.relative_to(folder)
