@@ -57,14 +57,14 @@ def checks(findings: Findings) -> Iterator[Check]:
             if data.paired
             else "Runs are compared as independent samples."
         )
-        parents = data.parents if data.pretrained else None
-        if parents and parents < max(runs):
+        parents = (data.parents if data.pretrained else None) or max(runs)
+        if shared := parents < max(runs):
             start += (
                 f" The runs grew from only {counted(parents, 'trained agent')}, so the intervals "
                 "understate the luck of that earlier training."
             )
         yield Check(
-            "mind" if parents == 1 else "good",
+            "mind" if shared else "good",
             f"{_span(runs, 'separate run')} of each",
             f"Every interval carries the spread between runs as well as between games. {start}",
         )

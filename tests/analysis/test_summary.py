@@ -215,3 +215,12 @@ def test_the_first_screen_says_which_agents_were_trained_before(study, results, 
     findings = Findings(study(*tables, baseline="a", pretrained=pretrained))
     text = {it.title: it.text for it in checks(findings)}.get("Grown from trained agents")
     assert text.startswith(start) if start else text is None
+
+
+@pytest.mark.parametrize(("parents", "state"), [(None, "good"), (3, "good"), (2, "mind")])
+def test_the_first_screen_warns_of_runs_that_share_a_parent(study, results, parents, state):
+    tables = (results(white=3, draws=4, variant=name, run=run) for name in "ab" for run in range(3))
+    data = study(*tables, baseline="a", pretrained=["a", "b"], parents=parents)
+    check = next(checks(Findings(data)))
+    assert check.state == state
+    assert ("understate" in check.text) == (state == "mind")
