@@ -24,7 +24,7 @@ Positions = Annotated[int, Field(ge=100, le=MOST_POSITIONS)]
 
 
 class TrainingSettings(Settings):
-    runs: int = Field(2, ge=1, le=100, description="Independent runs for each variant.")
+    runs: int = Field(2, ge=1, le=100, description="Training runs for each variant.")
     fill_to_agents: int = Field(
         0, ge=0, le=100, description="Few variants get more runs, up to this many agents in all."
     )
