@@ -6,7 +6,7 @@ import pytest
 from analysis.estimates import Difference
 from scripts.reference import quoted, tables
 from scripts.reference.agreement import rank_correlation, standing
-from scripts.reference.page import filled
+from scripts.reference.page import FOLDER, filled
 
 FEWER, MORE = Difference(-0.1, -0.15, -0.05, 0.001), Difference(0.1, 0.05, 0.15, 0.001)
 HINT, NOTHING = Difference(-0.05, -0.09, -0.01, 0.1), Difference(-0.01, -0.05, 0.03, 0.9)
@@ -68,3 +68,9 @@ def test_filling_the_page_replaces_only_its_marked_tables(tmp_path, monkeypatch)
     for old in ("", "\n| old |\n|---|\n"):
         (tmp_path / "README.md").write_text(f"<!-- table: draws -->\n{old}\n{own}")
         assert filled(tmp_path) == f"<!-- table: draws -->\n\n| new |\n\n{own}"
+
+
+def test_the_published_page_shows_the_published_figures():
+    page = (FOLDER / "README.md").read_text(encoding="utf-8")
+    assert page == filled(FOLDER)
+    assert all(f"<!-- table: {name} -->" in page for name in tables.TABLES)
