@@ -86,11 +86,14 @@ class Library:
     def contents(self) -> dict[str, Any]:
         manifest = self._manifest()
         studied = manifest.settings.variants if manifest else []
+        trained = [it for it in studied if manifest and self._checkpoints(manifest, it)]
+        if manifest:  # the page opens on the first, and the changed rules are what one came for
+            trained.sort(key=lambda name: name == manifest.baseline)
         return {
             "study": self.folder and self.folder.resolve().name,
             "report": self.report_file("index.html") is not None,
             "studied": studied,
-            "trained": [it for it in studied if manifest and self._checkpoints(manifest, it)],
+            "trained": trained,
             "shipped": self._shipped_names,
             "builtin": variants.builtin_names(),
         }

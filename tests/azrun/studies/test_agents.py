@@ -6,6 +6,7 @@ import pytest
 import variants
 from azrun import StudyError
 from azrun.studies.agents import checkpoints, find_agent
+from azrun.web.library import Library
 from variants.stored import to_toml
 
 
@@ -44,3 +45,9 @@ def test_stored_hooks_need_trust_but_do_not_lock_out_other_variants(finished):
     with pytest.raises(variants.VariantError, match="--trust-hooks"):
         find_agent(finished.out, "short-clock")
     assert find_agent(finished.out, "gardner").variant.name == "gardner"
+
+
+def test_the_page_opens_on_the_changed_rules(unbroken):
+    contents = Library(unbroken.out).contents()
+    assert contents["studied"] == ["gardner", "short-clock"]
+    assert contents["trained"] == ["short-clock", "gardner"]

@@ -3,7 +3,7 @@
 import { html, whole } from "./dom.js";
 
 const HEIGHT = 170;
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 5 });
 const colour = (name) => () => getComputedStyle(document.body).getPropertyValue(name);
 
 export class Chart {
