@@ -26,7 +26,7 @@ lint: install
 	$(BIN)/mypy
 
 kernels: install
-	$(BIN)/python -c "from azrun.kernel.warmup import warm_up; warm_up()"
+	$(BIN)/python -c "from azrun.workers.warmup import warm_up; warm_up()"
 
 lock:
 	head -n 1 requirements.lock > requirements.lock.new

@@ -9,10 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from analysis.calibration import null_studies
     from analysis.data import AnalysisError, StudyData
     from analysis.findings import summarise
-    from analysis.pgn_games import read_pgn
+    from analysis.measures.calibration import null_studies
+    from analysis.pgn.games import read_pgn
     from analysis.report.writer import write_report
     from analysis.verdict import verdicts
 
@@ -30,8 +30,8 @@ __all__ = [
 _MODULES = {
     "AnalysisError": "data",
     "StudyData": "data",
-    "null_studies": "calibration",
-    "read_pgn": "pgn_games",
+    "null_studies": "measures.calibration",
+    "read_pgn": "pgn.games",
     "summarise": "findings",
     "verdicts": "verdict",
     "write_report": "report.writer",

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import pandas as pd
 
-from analysis import diversity, health, new_rule, openings, replay
 from analysis.data import StudyData
-from analysis.estimates import NO_INTERVAL, Difference, Estimates, columns
-from analysis.health import Caution
-from analysis.outcomes import Outcomes, outcomes, with_copies
-from analysis.robustness import Holds, holds, ladder_table
-from analysis.swings import swings
+from analysis.measures import diversity, health, new_rule, openings, replay
+from analysis.measures.health import Caution
+from analysis.measures.outcomes import Outcomes, outcomes, with_copies
+from analysis.measures.robustness import Holds, holds, ladder_table
+from analysis.measures.swings import swings
+from analysis.statistics.estimates import NO_INTERVAL, Difference, Estimates, columns
 from analysis.wording import counted
 
 COMPARED_PLIES = 40_000  # replayed under the baseline's rules too

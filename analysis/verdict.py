@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis.data import StudyData
-from analysis.estimates import REMARK_RATE, Difference, Estimates, Interval
 from analysis.findings import Findings
-from analysis.robustness import Holds
+from analysis.measures.robustness import Holds
+from analysis.statistics.estimates import REMARK_RATE, Difference, Estimates, Interval
 from analysis.wording import counted, number, percent, points, rough_points
 
 # For each measure of `Outcomes`: its name in a sentence, and what a fall and a rise are called.

@@ -7,14 +7,14 @@ report.summary
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from azrun.studies.errors import StudyError
+from azrun.errors import StudyError
 
 if TYPE_CHECKING:
     from azrun.arena.matches import play_match
     from azrun.arena.rating import rate
-    from azrun.benchmark import bench
+    from azrun.benchmark.bench import bench
     from azrun.studies.commands import evaluate, report, results, study, train
-    from azrun.studies.standing import status
+    from azrun.studies.status import status
 
 __all__ = [
     "StudyError",
@@ -31,10 +31,10 @@ __all__ = [
 
 # Imported on first use, because Numba and torch take a while.
 _MODULES = {
-    "bench": "benchmark",
+    "bench": "benchmark.bench",
     "play_match": "arena.matches",
     "rate": "arena.rating",
-    "status": "studies.standing",
+    "status": "studies.status",
     **dict.fromkeys(["evaluate", "report", "results", "study", "train"], "studies.commands"),
 }
 

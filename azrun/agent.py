@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.fast_search import FastSearch
-from azrun.kernel.tree import Tree
-from azrun.resnet import is_resnet
+from azrun.networks.fast.search import FastSearch
+from azrun.networks.resnet import is_resnet
+from azrun.search.kernel.tree import Tree
 from variants import Board, Variant
-from variants.notation import Move
+from variants.notation.moves import Move
 
 Weights = dict[str, NDArray[Any]]
 
@@ -35,7 +35,7 @@ class Line(NamedTuple):
 
 
 class Search(Protocol):
-    """A tree of the records of `azrun.kernel.tree`, and the network that guides it."""
+    """A tree of the records of `azrun.search.kernel.tree`, and the network that guides it."""
 
     @property
     def nodes(self) -> NDArray[np.void]: ...
@@ -59,7 +59,7 @@ class Agent:
         self.variant = variant
         self._search: Search
         if is_resnet(weights):
-            from azrun.resnet.search import ResNetSearch  # with torch, which takes a while
+            from azrun.networks.resnet.search import ResNetSearch  # with torch, which takes a while
 
             self._search = ResNetSearch(variant, weights, prior_power or 1)
         else:

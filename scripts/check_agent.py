@@ -8,13 +8,13 @@ from collections import Counter
 
 import chess
 
-from azrun import measure
-from azrun.recipe import OpeningSettings
-from azrun.studies.agents import StoredAgent, find_agent
-from azrun.studies.measurements import WINNING_PIECES, Measurement
-from azrun.studies.parts import Row
-from azrun.studies.probes import LINE_PLIES, Subject, rows
-from azrun.studies.seeds import seeds_for
+from azrun.measuring import lines as measure
+from azrun.measuring.games import LINE_PLIES, Subject, rows
+from azrun.measuring.plan import WINNING_PIECES, Measurement
+from azrun.seeds import seeds_for
+from azrun.settings import OpeningSettings
+from azrun.store.agents import StoredAgent, find_agent
+from azrun.store.row_files import Row
 
 MAX_PLIES = 512
 ENDINGS, GAMES, LINES = 100, 200, 500

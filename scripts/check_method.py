@@ -14,11 +14,12 @@ import numpy as np
 import pandas as pd
 
 import azrun
-from analysis import StudyData, diversity, null_studies
-from analysis.estimates import Estimates, run_means
+from analysis import StudyData, null_studies
 from analysis.findings import Findings
-from analysis.outcomes import VERDICT_MEASURES
-from analysis.scales import Scale
+from analysis.measures import diversity
+from analysis.measures.outcomes import VERDICT_MEASURES
+from analysis.statistics.estimates import Estimates, run_means
+from analysis.statistics.scales import Scale
 
 VARIANTS, STUDIES = 5, 500
 BASELINE, LAST = "0", str(VARIANTS - 1)

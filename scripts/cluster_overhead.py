@@ -22,7 +22,7 @@ from distributed import LocalCluster
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))  # a checkout need not be installed; Dask's workers inherit it
 
-from azrun.studies.storage import read_lines  # noqa: E402
+from azrun.store.files import read_lines  # noqa: E402
 
 MEGABYTE = 1e6
 TURN_SECONDS = 1  # shorter than any timeout of the driver

@@ -6,7 +6,7 @@ python scripts/interval_coverage.py [STUDIES]
 import sys
 from dataclasses import replace
 
-from analysis.calibration import Scenario, simulate
+from analysis.measures.calibration import Scenario, simulate
 
 BASE = Scenario(runs=2)
 WORLDS = {

@@ -7,9 +7,9 @@ import argparse
 import shutil
 from pathlib import Path
 
-from azrun.studies import shipped
-from azrun.studies.folder import open_study, rules_path
-from azrun.studies.manifest import FILE_NAME
+from azrun.store import shipped
+from azrun.store.folder import open_study, rules_path
+from azrun.store.manifest import FILE_NAME
 
 
 def main() -> None:

@@ -11,8 +11,8 @@ from variants.errors import AmbiguousMoveError, FenError, IllegalMoveError, Vari
 
 if TYPE_CHECKING:
     from variants.board import Board
+    from variants.language.reader import builtin_names
     from variants.loader import load
-    from variants.reader import builtin_names
     from variants.variant import Variant
 
 __all__ = [
@@ -27,7 +27,7 @@ __all__ = [
 ]
 
 # Imported on first use, because Numba takes a while.
-_MODULES = {"Board": "board", "Variant": "variant", "builtin_names": "reader", "load": "loader"}
+_MODULES = {"Board": "board", "Variant": "variant", "builtin_names": "language.reader", "load": "loader"}
 
 
 def __getattr__(name: str) -> Any:

@@ -12,10 +12,10 @@ from variants.errors import IllegalMoveError
 from variants.kernel import api, encoding, records
 from variants.kernel.draws import History
 from variants.kernel.records import Position
-from variants.notation import Move
+from variants.kernel.stepping import Boxed, boxed, step
+from variants.notation.moves import Move
 from variants.outcome import Outcome, Termination
 from variants.schema import BLACK, WHITE
-from variants.stepping import Boxed, boxed, step
 
 if TYPE_CHECKING:
     from variants.variant import Variant

@@ -14,12 +14,12 @@ from numba import types
 from numba.extending import overload_method
 from numpy.typing import NDArray
 
-from variants import regions
 from variants.errors import VariantError
 from variants.kernel.attacks import in_check, is_attacked, occupied_squares
 from variants.kernel.play import play
 from variants.kernel.records import scratch_like
 from variants.kernel.squares import only
+from variants.language import regions
 from variants.schema import BLACK, WHITE
 from variants.text import did_you_mean, listed
 

@@ -4,13 +4,13 @@ import os
 from functools import cache
 from pathlib import Path
 
-from variants import reader
-from variants.definition import Definition, difference
-from variants.document import Document
 from variants.errors import VariantError
 from variants.family import lineage
-from variants.reader import Place, Reader, TextReader
-from variants.settings import settings_of
+from variants.language import reader
+from variants.language.definition import Definition, difference
+from variants.language.document import Document
+from variants.language.reader import Place, Reader, TextReader
+from variants.language.settings import settings_of
 from variants.stored import load_stored
 from variants.variant import Variant
 

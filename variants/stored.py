@@ -11,13 +11,13 @@ from typing import Any, Literal
 import tomli_w
 from pydantic import ValidationError
 
-from variants.document import Document, read_document
 from variants.errors import VariantError
 from variants.family import identity, lineage
-from variants.hook_source import check_source, stand_in
-from variants.reader import MAX_FILES_READ, check_name, check_version
+from variants.language.document import Document, read_document
+from variants.language.hook_source import check_source, stand_in
+from variants.language.reader import MAX_FILES_READ, check_name, check_version
+from variants.language.validation import validate
 from variants.schema import Rules, Section
-from variants.validation import validate
 from variants.variant import Variant
 
 HookPolicy = Literal["refuse", "trust", "skip"]

@@ -5,19 +5,19 @@ import json
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from variants import symmetry, tables
 from variants.board import Board
+from variants.compiler import symmetry, tables
+from variants.compiler.forms import Forms
 from variants.errors import FenError, VariantError
-from variants.fen import Fens
-from variants.forms import Forms
 from variants.kernel.records import Position, Tables
 from variants.kernel.squares import unpack
-from variants.notation import Notation
+from variants.notation.fen import Fens
+from variants.notation.moves import Notation
+from variants.notation.shuffling import Shuffler
 from variants.schema import BLACK, Rules
-from variants.starts import Shuffler
 
 if TYPE_CHECKING:
-    from variants.hooks import Hooks
+    from variants.compiler.hooks import Hooks
 
 
 class Variant:
@@ -133,7 +133,7 @@ class _Compiled:
 
     @cached_property
     def hooks(self) -> "Hooks":
-        from variants.hooks import compile_hooks
+        from variants.compiler.hooks import compile_hooks
 
         rules = self.forms.rules
         return compile_hooks(self._source or "", tuple(self.forms.types), rules.files, rules.ranks)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis import health
 from analysis.findings import Findings
+from analysis.measures import health
 from analysis.report.blocks import VARIANT, Block, Column, Figure, LeftOut, Table
 from analysis.report.figures import Painter
 from analysis.wording import percent

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis import health
 from analysis.findings import Findings
-from analysis.outcomes import pairwise
+from analysis.measures import health
+from analysis.measures.outcomes import pairwise
+from analysis.measures.robustness import ladder_table
 from analysis.report.blocks import VARIANT, Block, Column, Figure, LeftOut, Table, whole
 from analysis.report.figures import Painter, probabilities
-from analysis.robustness import ladder_table
 from analysis.wording import percent, points
 
 _RATES = (

@@ -8,7 +8,7 @@ from analysis.report import play
 from analysis.report.figures import Painter
 from analysis.verdict import verdict
 from analysis.wording import percent, points
-from variants.describe import describe
+from variants.explain.describe import describe
 
 
 class Change(NamedTuple):

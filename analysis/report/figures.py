@@ -20,7 +20,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator
 
-from analysis.estimates import Estimates
+from analysis.statistics.estimates import Estimates
 
 INK = "#22252a"
 GREY = "#8a8f98"

@@ -9,7 +9,7 @@ from typing import IO
 
 import pandas as pd
 
-from variants.pgn import format_game
+from variants.notation.pgn import format_game
 from variants.variant import Variant
 
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)

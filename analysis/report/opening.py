@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from analysis import diversity, openings
-from analysis.estimates import columns
 from analysis.findings import Findings
+from analysis.measures import diversity, openings
 from analysis.report.blocks import (
     VARIANT,
     Block,
@@ -21,6 +20,7 @@ from analysis.report.blocks import (
     whole,
 )
 from analysis.report.figures import Painter
+from analysis.statistics.estimates import columns
 from analysis.wording import large, number, percent
 
 _PLACES = ("Best", "Second", "Third")

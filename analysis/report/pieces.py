@@ -7,7 +7,7 @@ GFDL, the BSD licence and the GPL, and used here under the GPL.
 import chess
 import chess.svg
 
-from variants import betza
+from variants.language import betza
 from variants.schema import WHITE, Piece, Rules, for_side
 from variants.variant import Variant
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis import replay
-from analysis.estimates import columns
 from analysis.findings import Findings
-from analysis.new_rule import Use
-from analysis.outcomes import endings, estimate
-from analysis.piece_values import piece_values, pooled_values
+from analysis.measures import replay
+from analysis.measures.new_rule import Use
+from analysis.measures.outcomes import endings, estimate
+from analysis.measures.piece_values import piece_values, pooled_values
+from analysis.measures.swings import LEAD, LOSING
 from analysis.report.blocks import VARIANT, Block, Column, Figure, LeftOut, Table, precise, whole
 from analysis.report.figures import Painter
-from analysis.scales import Scale
-from analysis.swings import LEAD, LOSING
+from analysis.statistics.estimates import columns
+from analysis.statistics.scales import Scale
 from analysis.wording import counted, number, percent
 from variants.text import listed
 

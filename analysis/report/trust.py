@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analysis.estimates import Estimates
 from analysis.findings import Findings
-from analysis.health import LOWEST_SCORES
-from analysis.robustness import Holds
+from analysis.measures.health import LOWEST_SCORES
+from analysis.measures.robustness import Holds
+from analysis.statistics.estimates import Estimates
 from analysis.wording import counted, number, rough_points
 from variants.text import listed
 

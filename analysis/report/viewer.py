@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from analysis import new_rule
 from analysis.findings import Findings
-from analysis.openings import result_words
+from analysis.measures import new_rule
+from analysis.measures.openings import result_words
 from analysis.report.pieces import drawings
 from variants.board import Board
 

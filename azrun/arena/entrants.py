@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
 from azrun.agent import Weights
-from azrun.studies import shipped
-from azrun.studies.agents import StoredAgent, find_agent
-from azrun.studies.errors import StudyError
-from azrun.studies.manifest import FILE_NAME, read_manifest
-from azrun.studies.storage import file_name
+from azrun.errors import StudyError
+from azrun.store import shipped
+from azrun.store.agents import StoredAgent, find_agent
+from azrun.store.files import file_name
+from azrun.store.manifest import FILE_NAME, read_manifest
 from variants import Variant, load
 
 Kind = Literal["agent", "engine", "random", "greedy", "rollout"]

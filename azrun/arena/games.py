@@ -6,9 +6,10 @@ from contextlib import closing
 from typing import NamedTuple
 
 from azrun.arena.entrants import Entrant
-from azrun.arena.openings import Opening
 from azrun.arena.seats import Clock, Forfeit, Seat, Turn, seat
-from variants import Variant, pgn
+from azrun.games.openings import Opening
+from variants import Variant
+from variants.notation import pgn
 
 CUT_OFF = "cut-off"
 ON_TIME = "time forfeit"

@@ -10,21 +10,21 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, TextIO
 
-from analysis.elo import SequentialTest
+from analysis.statistics.elo import SequentialTest
 from azrun.agent import Agent
 from azrun.arena import engines
 from azrun.arena.entrants import Entrant, read_entrants
 from azrun.arena.games import ON_TIME, Game, play_pair
-from azrun.arena.openings import openings as draw_openings
 from azrun.arena.result import MatchResult, Pair, pair_score, standing, summarise
-from azrun.pgn_file import open_to_add
+from azrun.errors import StudyError
+from azrun.events import Listener, Notice, ignore
+from azrun.games.openings import openings as draw_openings
+from azrun.games.pgn_file import open_to_add
+from azrun.search.thinking import compile_search
+from azrun.seeds import seed_for
 from azrun.studies.driver import compile_kernels
-from azrun.studies.errors import StudyError
-from azrun.studies.events import Listener, Notice, ignore
-from azrun.studies.pool import WorkerPool, count_workers
-from azrun.studies.seeds import seed_for
-from azrun.thinking import compile_search
 from azrun.uci.client import EngineError
+from azrun.workers.pool import WorkerPool, count_workers
 from variants import Variant
 
 MOST_GAMES = 1_000_000

@@ -8,26 +8,26 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.elo import Interval, ratings
 from analysis.report.rating import rating_figure
+from analysis.statistics.elo import Interval, ratings
 from azrun.arena import engines
 from azrun.arena.entrants import MOST_SIMULATIONS, Budget, Entrant, agent_entrant, find_program
 from azrun.arena.matches import Terms, contest
 from azrun.arena.result import MatchResult, elo_text
-from azrun.studies.agents import StoredAgent, checkpoints, find_agent
-from azrun.studies.contents import check_no_links
+from azrun.errors import StudyError
+from azrun.events import Listener, Notice, ignore
+from azrun.search.thinking import compile_search
+from azrun.seeds import seed_for
+from azrun.store.agents import StoredAgent, checkpoints, find_agent
+from azrun.store.contents import check_no_links
+from azrun.store.files import file_name, read_lines, write_atomically
+from azrun.store.manifest import read_manifest
+from azrun.store.runs import Run
 from azrun.studies.driver import compile_kernels
-from azrun.studies.errors import StudyError
-from azrun.studies.events import Listener, Notice, ignore
-from azrun.studies.manifest import read_manifest
-from azrun.studies.pool import WorkerPool, count_workers
-from azrun.studies.runs import Run
-from azrun.studies.schedule import generations
-from azrun.studies.seeds import seed_for
 from azrun.studies.settings import StudySettings
-from azrun.studies.storage import file_name, read_lines, write_atomically
-from azrun.thinking import compile_search
+from azrun.training.generations import generations
 from azrun.uci.names import is_chess
+from azrun.workers.pool import WorkerPool, count_workers
 
 LADDER_NODES = 20_000
 SKILL_LEVELS = range(21)

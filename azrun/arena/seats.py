@@ -4,15 +4,15 @@ import random
 from collections import deque
 from typing import NamedTuple
 
-from azrun import match
 from azrun.agent import Agent
 from azrun.arena import engines
 from azrun.arena.entrants import MOST_SIMULATIONS, Entrant
-from azrun.rollout import Rollout
-from azrun.thinking import Thinker, seconds_for_a_move
+from azrun.games import pairs as match
+from azrun.search.rollout import Rollout
+from azrun.search.thinking import Thinker, seconds_for_a_move
 from azrun.uci.client import Engine, EngineError
 from variants import Board, IllegalMoveError, Variant
-from variants.notation import Move
+from variants.notation.moves import Move
 
 
 class Clock(NamedTuple):

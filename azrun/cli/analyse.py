@@ -15,7 +15,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from azrun.cli.terminal import console, plain, say
+from azrun.console import console, plain, say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +44,7 @@ def analyse(
     """Report on PGN games from anywhere, grouped by their Variant tag."""
     import analysis
     import variants
-    from analysis.pgn_games import doubtful
+    from analysis.pgn.games import doubtful
     from analysis.report.files import write_csv
     from variants.text import excerpt
 
@@ -86,8 +86,8 @@ def _check_out(out: Path, folder: Path) -> None:
     """Refuse a folder now, rather than after the games have been read."""
     from analysis import AnalysisError
     from analysis.report.writer import is_report
-    from azrun.studies.contents import check_no_links
-    from azrun.studies.manifest import FILE_NAME
+    from azrun.store.contents import check_no_links
+    from azrun.store.manifest import FILE_NAME
 
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():

@@ -9,10 +9,10 @@ import typer
 import azrun
 from azrun.cli.progress import Display
 from azrun.cli.strength import AsJson, Stockfish
-from azrun.cli.terminal import say
+from azrun.console import say
 
 if TYPE_CHECKING:
-    from azrun.benchmark import Benchmark
+    from azrun.benchmark.bench import Benchmark
 
 
 def bench(
@@ -83,7 +83,7 @@ def bench(
 
 
 def _bench_resnet(variant: str, as_json: bool) -> None:
-    from azrun.resnet import speed
+    from azrun.networks.resnet import speed
     from variants import load
 
     rules = load(variant)

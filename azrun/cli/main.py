@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from azrun.cli import analyse, bench, play, serve, status, strength, studies, uci, variants
-from azrun.cli.terminal import complain
 from azrun.cli.usage import Command, Group
+from azrun.console import complain
 
 OUR_PACKAGES = ("analysis", "azrun", "variants")
 

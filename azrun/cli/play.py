@@ -10,8 +10,8 @@ import typer
 
 from azrun.cli.progress import Display
 from azrun.cli.studies import TrustHooks
-from azrun.cli.terminal import complain, say
 from azrun.cli.uci import RunNumber
+from azrun.console import complain, say
 
 
 class Side(StrEnum):
@@ -50,13 +50,13 @@ def play(
     trust_hooks: TrustHooks = False,
 ) -> None:
     """Play a game in the terminal."""
-    from azrun.pgn_file import encoding_to_add
+    from azrun.games.pgn_file import encoding_to_add
     from azrun.play.opponents import choose
     from azrun.play.reading import DEFAULT_SIMULATIONS, MOST_SIMULATIONS
     from azrun.play.terminal import HELP, TerminalGame
+    from azrun.search.thinking import compile_search
     from azrun.studies.driver import compile_kernels
-    from azrun.thinking import compile_search
-    from variants.describe import describe
+    from variants.explain.describe import describe
 
     simulations = DEFAULT_SIMULATIONS if simulations is None else simulations
     if simulations > MOST_SIMULATIONS:
@@ -97,7 +97,7 @@ def play(
 
 
 def _save(text: str, path: Path) -> None:
-    from azrun.pgn_file import open_to_add
+    from azrun.games.pgn_file import open_to_add
 
     try:
         with open_to_add(path.expanduser()) as file:

@@ -7,8 +7,8 @@ from rich import progress as bars
 from rich.console import Console
 from rich.table import Column
 
-from azrun.cli.terminal import console, duration, plain, say
-from azrun.studies.events import Event, Notice, Progress, Stage
+from azrun.console import console, duration, plain, say
+from azrun.events import Event, Notice, Progress, Stage
 
 RUNS_SHOWN = 8  # bars for single runs, below those of the stages
 PLAIN_STEPS = 10  # lines for each stage

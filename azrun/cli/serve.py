@@ -7,7 +7,7 @@ import typer
 
 from azrun.cli.progress import Display
 from azrun.cli.studies import TrustHooks
-from azrun.cli.terminal import say
+from azrun.console import say
 
 
 def serve(

@@ -9,10 +9,10 @@ from rich.live import Live
 
 import azrun
 from azrun.cli.studies import Folder
-from azrun.cli.terminal import console, duration, plain, table
+from azrun.console import console, duration, plain, table
 
 if TYPE_CHECKING:
-    from azrun.studies.standing import RunStatus, Status
+    from azrun.studies.status import RunStatus, Status
 
 OPPONENTS = ("random", "greedy", "rollout")
 HEADINGS = ("Run", "Stage", "Positions", "A second", "Games", *map(str.title, OPPONENTS), "Left")

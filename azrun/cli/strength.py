@@ -11,8 +11,8 @@ import typer
 import azrun
 from azrun.cli.progress import Display
 from azrun.cli.studies import Folder, TrustHooks, Workers
-from azrun.cli.terminal import console, say, table
 from azrun.cli.uci import AgentVariant, RunNumber
+from azrun.console import console, say, table
 
 if TYPE_CHECKING:
     from azrun.arena.result import MatchResult

@@ -9,7 +9,7 @@ import typer
 
 import azrun
 from azrun.cli.progress import Display
-from azrun.cli.terminal import complain, console, plain, say, table
+from azrun.console import complain, console, plain, say, table
 
 if TYPE_CHECKING:
     from azrun.studies.commands import Report

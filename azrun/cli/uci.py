@@ -28,7 +28,7 @@ def uci(
     trust_hooks: TrustHooks = False,
 ) -> None:
     """Run a trained agent as a UCI engine, on standard input and output."""
-    from azrun.studies import shipped
+    from azrun.store import shipped
     from azrun.uci.server import Server
 
     if isinstance(sys.stdin, io.TextIOWrapper):

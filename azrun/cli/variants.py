@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from azrun.cli.terminal import say
 from azrun.cli.usage import Command, Group
+from azrun.console import say
 from variants.errors import VariantError
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def list_variants(
 ) -> None:
     """List the built-in variants."""
     import variants
-    from variants import reader
+    from variants.language import reader
 
     if ini is not None:
         _list_sections(ini, rules)
@@ -74,7 +74,7 @@ def show(
 ) -> None:
     """Draw the board and say the rules, as a difference from the parent."""
     from variants import loader
-    from variants.template import keys_in_force
+    from variants.explain.template import keys_in_force
 
     loaded = loader.inspect(variant, name)
     if toml:
@@ -94,7 +94,7 @@ def check(
 ) -> None:
     """Say the rules back, play random games, and warn of what looks unintended."""
     import variants
-    from variants import check as checking
+    from variants.explain import check as checking
 
     with _patience():
         loaded = variants.load(variant, name=name)
@@ -129,8 +129,10 @@ def new(
     force: Force = False,
 ) -> None:
     """Write a commented rule file to edit."""
-    from variants import loader, reader, template
-    from variants.document import Document
+    from variants import loader
+    from variants.explain import template
+    from variants.language import reader
+    from variants.language.document import Document
 
     path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
     reader.check_name(path.stem, Document(str(path), {}, {}))
@@ -167,8 +169,9 @@ def import_ini(
     force: Force = False,
 ) -> None:
     """Turn sections of a Fairy-Stockfish ini into rule files, one each."""
-    from variants import ini, reader
-    from variants.document import Document
+    from variants import ini
+    from variants.language import reader
+    from variants.language.document import Document
 
     place = reader.find(file) if ".ini:" in file.lower() else reader.Place(Path(file))
     chosen = [it for it in (*(sections or []), name, place.section) if it]
@@ -218,8 +221,8 @@ def _list_sections(path: Path, rules: bool) -> None:
 
 
 def _present(variant: Variant, full: bool = False) -> None:
-    from variants.describe import describe, describe_fully
-    from variants.drawing import draw
+    from variants.explain.describe import describe, describe_fully
+    from variants.notation.drawing import draw
     from variants.text import listed
 
     parents = listed(parent.name for parent in variant.parents)
@@ -233,7 +236,7 @@ def _present(variant: Variant, full: bool = False) -> None:
 
 def _seen_from(path: Path, reference: str) -> str:
     """A parent that was named from the current folder, as the file at `path` must name it."""
-    from variants import reader
+    from variants.language import reader
 
     place = reader.find(reference)
     if place.is_builtin:
@@ -247,7 +250,7 @@ def _seen_from(path: Path, reference: str) -> str:
 
 def _write(files: dict[Path, str], force: bool) -> None:
     """Writes nothing if any of the files is in the way."""
-    from azrun.studies.storage import write_atomically
+    from azrun.store.files import write_atomically
 
     for path in files:
         if path.exists() and not force:

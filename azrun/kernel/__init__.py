@@ -1,1 +1,4 @@
-"""The compiled agent: network inputs, the fast network, tree search and self-play."""
+"""What all compiled code of the searches and the networks shares.
+
+Compiled code lies only in folders named `kernel`, whose sources name its cache.
+"""

@@ -5,7 +5,7 @@ from string import ascii_lowercase
 from rich.console import Console
 from rich.text import Text
 
-from azrun.cli.terminal import plain
+from azrun.console import plain
 from variants import Board
 from variants.board import Piece
 

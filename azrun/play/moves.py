@@ -5,8 +5,8 @@ from contextlib import suppress
 from string import ascii_lowercase
 
 from variants import AmbiguousMoveError, Board, IllegalMoveError
-from variants.notation import Move
-from variants.regions import square_name
+from variants.language.regions import square_name
+from variants.notation.moves import Move
 from variants.schema import for_side
 
 _MOST_LISTED = 60

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import variants
-from azrun.studies import shipped
-from azrun.studies.agents import StoredAgent, checkpoints, find_agent
-from azrun.studies.errors import StudyError
-from azrun.studies.folder import stored_variant
-from azrun.studies.manifest import read_manifest
+from azrun.errors import StudyError
+from azrun.store import shipped
+from azrun.store.agents import StoredAgent, checkpoints, find_agent
+from azrun.store.folder import stored_variant
+from azrun.store.manifest import read_manifest
 from variants import Variant, VariantError
 
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from azrun.agent import Agent, Thought
+from azrun.networks.resnet import is_resnet
 from azrun.play.moves import move_number, numbered, written
-from azrun.resnet import is_resnet
-from azrun.rollout import Rollout
-from azrun.studies.agents import StoredAgent
-from azrun.thinking import Thinker
+from azrun.search.rollout import Rollout
+from azrun.search.thinking import Thinker
+from azrun.store.agents import StoredAgent
 from variants import Board, Variant
 
 DEFAULT_SIMULATIONS = 800

@@ -4,8 +4,8 @@ import datetime
 import math
 
 from variants import Board
+from variants.notation.pgn import format_game
 from variants.outcome import Outcome, Termination
-from variants.pgn import format_game
 
 _CAUSES = {
     Termination.CHECKMATE: "checkmate",

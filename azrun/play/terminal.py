@@ -6,13 +6,13 @@ from functools import cached_property
 
 from rich.console import Console
 
-from azrun.cli.terminal import console, say, table
+from azrun.console import console, say, table
 from azrun.play import diagram, record
 from azrun.play.moves import listed, numbered, parse_move
 from azrun.play.reading import MOST_SIMULATIONS, NO_NETWORK, Reader, Reading
-from azrun.studies.agents import StoredAgent
+from azrun.store.agents import StoredAgent
 from variants import Board, IllegalMoveError
-from variants.describe import describe_fully
+from variants.explain.describe import describe_fully
 
 HELP = """\
 Type a move in SAN (Nf3, exd5, e8=Q, N@f3) or UCI (g1f3, e7e8q), or one of:

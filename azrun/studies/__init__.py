@@ -1,1 +1,1 @@
-"""Studies: training and measuring many runs side by side, in a folder that can be resumed."""
+"""Studies: from a study file to a folder, and every run's training and measuring side by side."""

@@ -11,19 +11,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from azrun.studies import budget, estimate, pace, planning, shipped, starts
-from azrun.studies.cluster.executor import Cluster
-from azrun.studies.config import choose_variants, read_config
+from azrun.errors import StudyError
+from azrun.events import Listener, Notice, ignore
+from azrun.store import shipped
+from azrun.store.files import append_line
+from azrun.store.folder import Study, open_study
+from azrun.store.lock import locked
+from azrun.store.manifest import read_manifest
+from azrun.studies import estimate, planning
 from azrun.studies.driver import compile_kernels, drive
-from azrun.studies.errors import StudyError
-from azrun.studies.events import Listener, Notice, ignore
-from azrun.studies.folder import Study, open_study
-from azrun.studies.lock import locked
-from azrun.studies.manifest import read_manifest
 from azrun.studies.planning import Request
-from azrun.studies.pool import WorkerPool, count_workers
 from azrun.studies.settings import StudySettings
-from azrun.studies.storage import append_line
+from azrun.studies.study_file import choose_variants, read_config
+from azrun.training import budget, pace, starts
+from azrun.workers.cluster.executor import Cluster
+from azrun.workers.pool import WorkerPool, count_workers
 from variants import Variant, load
 
 if TYPE_CHECKING:
@@ -184,7 +186,7 @@ def report(folder: PathLike, *, listener: Listener = ignore) -> Report:
 
 def results(folder: PathLike, *, trust_hooks: bool = False) -> "StudyData":
     """The folder's tables, for the functions of `analysis`."""
-    from azrun.studies.results import gather
+    from azrun.measuring.results import gather
 
     return gather(open_study(_existing(folder), "trust" if trust_hooks else "skip"))
 
@@ -234,7 +236,7 @@ def _executor(
 def _write_report(opened: Study, listener: Listener) -> Report:
     listener(Notice("Writing the report."))
     import analysis
-    from azrun.studies.results import gather
+    from azrun.measuring.results import gather
 
     data = gather(opened)
     path = analysis.write_report(data, opened.folder / "report")

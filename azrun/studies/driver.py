@@ -4,15 +4,16 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import Executor
 
-from azrun.kernel.warmup import is_compiled, warm_up
-from azrun.studies import measuring, training
-from azrun.studies.errors import StudyError
-from azrun.studies.events import Listener, Notice
-from azrun.studies.folder import Study
-from azrun.studies.measurements import measurements
-from azrun.studies.runs import Run
-from azrun.studies.scheduler import Job, Scheduler
-from azrun.studies.storage import write_atomically
+from azrun.errors import StudyError
+from azrun.events import Listener, Notice
+from azrun.measuring import job as measuring
+from azrun.measuring.plan import measurements
+from azrun.store.files import write_atomically
+from azrun.store.folder import Study
+from azrun.store.runs import Run
+from azrun.training import job as training
+from azrun.workers.scheduler import Job, Scheduler
+from azrun.workers.warmup import is_compiled, warm_up
 
 
 def compile_kernels(listener: Listener) -> None:
@@ -33,7 +34,7 @@ def drive(
 ) -> dict[str, str]:
     """Do what is left of the chosen stages. Returns the reason for each run that failed."""
     if study.settings.network.kind == "resnet":
-        from azrun.resnet import speed
+        from azrun.networks.resnet import speed
 
         speed.compile_once(next(iter(study.variants.values())), listener)
 

@@ -6,13 +6,13 @@ import shutil
 from concurrent.futures import Executor
 from typing import NamedTuple
 
-from azrun.studies import pace as paces
-from azrun.studies.events import Listener, Notice
-from azrun.studies.folder import Study
-from azrun.studies.measurements import measurements
-from azrun.studies.pace import Pace
-from azrun.studies.runs import Run
-from azrun.studies.schedule import MILESTONES
+from azrun.events import Listener, Notice
+from azrun.measuring.plan import measurements
+from azrun.store.folder import Study
+from azrun.store.runs import Run
+from azrun.training import pace as paces
+from azrun.training.generations import MILESTONES
+from azrun.training.pace import Pace
 
 LONG_SECONDS = 900  # of self-play on one core, by a guess; a shorter study is not worth timing
 _SIMULATION_SECONDS = 2e-6  # of the fast network

@@ -1,6 +1,6 @@
 """How a study was made, in words for its report."""
 
-from azrun.studies.manifest import Manifest
+from azrun.store.manifest import Manifest
 from azrun.studies.settings import MeasureSettings
 from variants.text import listed
 

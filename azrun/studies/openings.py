@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from analysis.data import AnalysisError
-from analysis.pgn_text import GameText, moves_of, split_games
-from azrun.studies.errors import StudyError
+from analysis.pgn.splitting import GameText, moves_of, split_games
+from azrun.errors import StudyError
 from variants.text import as_typed, excerpt, read_text
 
 MOST_OPENINGS = 1_000

@@ -11,14 +11,16 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from azrun import measure
-from azrun.studies import positions, shipped, starts
-from azrun.studies.errors import StudyError
-from azrun.studies.events import Listener, Notice, ignore
-from azrun.studies.folder import Study, rules_path, store_rules
-from azrun.studies.manifest import FILE_NAME, Manifest, read_manifest, write_manifest
+from azrun.errors import StudyError
+from azrun.events import Listener, Notice, ignore
+from azrun.games import positions
+from azrun.measuring import lines as measure
+from azrun.store import shipped
+from azrun.store.files import append_line
+from azrun.store.folder import Study, rules_path, store_rules
+from azrun.store.manifest import FILE_NAME, Manifest, read_manifest, write_manifest
 from azrun.studies.settings import StudySettings
-from azrun.studies.storage import append_line
+from azrun.training import starts
 from variants import Variant, VariantError
 from variants.stored import load_stored
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from azrun.kernel.move_features import COLUMNS, ROWS
-from azrun.layout import Layout, layout_of
-from azrun.recipe import NetworkSettings
-from azrun.resnet.planes import Planes, planes_of
-from azrun.samples import Samples
-from azrun.studies.errors import DamagedFileError
-from azrun.studies.storage import Arrays, load_arrays
+from azrun.errors import DamagedFileError
+from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
+from azrun.networks.fast.layout import Layout, layout_of
+from azrun.networks.resnet.planes import Planes, planes_of
+from azrun.networks.samples import Samples
+from azrun.settings import NetworkSettings
+from azrun.store.files import Arrays, load_arrays
 from variants import Variant
 
 Shape = Layout | Planes

@@ -3,13 +3,16 @@
 import time
 from typing import NamedTuple
 
-from azrun import fast_learner, learner, resnet, selfplay
-from azrun.learned import Learned
-from azrun.recipe import SelfPlaySettings
-from azrun.samples import Samples
-from azrun.studies.seeds import Key, seeds_for
+from azrun.networks import choice as learner
+from azrun.networks import resnet
+from azrun.networks.fast import learner as fast_learner
+from azrun.networks.fast import selfplay
+from azrun.networks.interface import Learned
+from azrun.networks.samples import Samples
+from azrun.seeds import Key, seeds_for
+from azrun.settings import SelfPlaySettings
+from azrun.store.files import Arrays
 from azrun.studies.settings import StudySettings
-from azrun.studies.storage import Arrays
 from variants.variant import Variant
 
 TIMED_SECONDS = 1.0

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from azrun.resnet import MARK, WEIGHTS_VERSION
-from azrun.resnet.planes import Planes
-from azrun.studies.errors import DamagedFileError, StudyError
+from azrun.errors import DamagedFileError, StudyError
+from azrun.networks.resnet import MARK, WEIGHTS_VERSION
+from azrun.networks.resnet.planes import Planes
+from azrun.store.files import Arrays
 from azrun.studies.shards import Shape
-from azrun.studies.storage import Arrays
 
 
 def check_weights(path: Path, weights: Arrays, shape: Shape) -> None:

@@ -17,7 +17,7 @@ from collections.abc import Iterator, Sequence
 from queue import Empty, Queue
 from typing import NamedTuple, Self
 
-from azrun.studies.errors import StudyError
+from azrun.errors import StudyError
 
 _LONGEST_LINE = 1 << 16
 _LINES_AHEAD = 1000

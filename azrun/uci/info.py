@@ -7,8 +7,8 @@ from typing import NamedTuple
 from azrun.agent import Agent, Line, Thought
 from variants import Board
 from variants.kernel import encoding
-from variants.notation import Move
-from variants.regions import square_name
+from variants.language.regions import square_name
+from variants.notation.moves import Move
 
 _SUREST = 0.9999  # an unproven value is at most 1,720 centipawns
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from azrun.agent import Agent, Thought
-from azrun.thinking import Thinker, seconds_for_a_move
+from azrun.search.thinking import Thinker, seconds_for_a_move
 from azrun.uci import info
 from variants import Board, IllegalMoveError
-from variants.notation import Move
+from variants.notation.moves import Move
 
 NO_MOVE = "bestmove (none)"
 _NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")

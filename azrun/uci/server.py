@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import TextIO
 
-from azrun.studies.agents import find_agent
-from azrun.studies.events import Listener, ignore
-from azrun.studies.manifest import read_manifest
-from azrun.thinking import Thinker, compile_search
+from azrun.events import Listener, ignore
+from azrun.search.thinking import Thinker, compile_search
+from azrun.store.agents import find_agent
+from azrun.store.manifest import read_manifest
 from azrun.uci.names import CHESS, uci_names
 from azrun.uci.search import NO_MOVE, Search
 from variants import Board

@@ -26,11 +26,12 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from analysis.report.pieces import artwork
+from azrun.errors import StudyError
+from azrun.events import Listener
 from azrun.play import record
 from azrun.play.reading import DEFAULT_SIMULATIONS, Reading
-from azrun.studies.errors import StudyError
-from azrun.studies.events import Listener
-from azrun.web import asks, learning, views
+from azrun.web import learning, views
+from azrun.web import requests as asks
 from azrun.web.guard import Guard, Hosts
 from azrun.web.library import Library, builtin
 from azrun.web.readers import Readers

@@ -5,12 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from azrun.studies import recent_game
-from azrun.studies.manifest import Manifest, read_manifest
-from azrun.studies.measurements import measurements
-from azrun.studies.runs import Run
-from azrun.studies.standing import health_scores, status
-from azrun.studies.storage import read_lines
+from azrun.measuring.plan import measurements
+from azrun.store import recent_game
+from azrun.store.files import read_lines
+from azrun.store.manifest import Manifest, read_manifest
+from azrun.store.runs import Run
+from azrun.studies.status import health_scores, status
 
 CURVES = ("positions", "games", "policy_loss", "value_loss", "draw_rate")
 

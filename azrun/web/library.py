@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import variants
+from azrun.errors import StudyError
 from azrun.play.reading import NO_NETWORK
-from azrun.studies import shipped
-from azrun.studies.agents import checkpoints
-from azrun.studies.errors import StudyError
-from azrun.studies.folder import stored_variant
-from azrun.studies.manifest import Manifest, read_manifest
-from azrun.studies.runs import Run
-from variants import Variant, reader
+from azrun.store import shipped
+from azrun.store.agents import checkpoints
+from azrun.store.folder import stored_variant
+from azrun.store.manifest import Manifest, read_manifest
+from azrun.store.runs import Run
+from variants import Variant
+from variants.language import reader
 from variants.loader import load_text
 from variants.stored import HookPolicy
 

@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from azrun.events import Listener, ignore
 from azrun.play.reading import Reader
-from azrun.studies.agents import StoredAgent
-from azrun.studies.events import Listener, ignore
-from azrun.thinking import compile_search
+from azrun.search.thinking import compile_search
+from azrun.store.agents import StoredAgent
 from azrun.web.library import Checkpoint
 from variants import Variant
 

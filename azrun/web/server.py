@@ -7,7 +7,7 @@ import socket
 import uvicorn
 from starlette.types import ASGIApp
 
-from azrun.studies.errors import StudyError
+from azrun.errors import StudyError
 
 USUAL_PORT = 8000
 

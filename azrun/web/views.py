@@ -9,12 +9,14 @@ import chess
 from analysis.report.pieces import drawings
 from azrun.play.moves import parse_move, written
 from azrun.play.record import ending
-from azrun.web.asks import PositionsAsk, check_unfinished
 from azrun.web.library import Entry
-from variants import Board, Variant, regions, template
-from variants.describe import describe, describe_fully
+from azrun.web.requests import PositionsAsk, check_unfinished
+from variants import Board, Variant
+from variants.explain import template
+from variants.explain.describe import describe, describe_fully
 from variants.kernel import encoding
-from variants.notation import Move
+from variants.language import regions
+from variants.notation.moves import Move
 from variants.outcome import Termination
 from variants.schema import BLACK, WHITE, for_side
 

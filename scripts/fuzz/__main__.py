@@ -26,7 +26,7 @@ def prove_that_bounds_are_checked() -> None:
 
     import variants
     from variants.kernel import records
-    from variants.stepping import boxed, step
+    from variants.kernel.stepping import boxed, step
 
     variant = variants.load("builtin:classical")
     position, history = boxed(variant.start()), np.zeros(8, np.int64)

@@ -8,9 +8,9 @@ from typing import Any
 import tomli_w
 
 import variants
-from variants import reader, results
 from variants.ini.catalogue import built_in
-from variants.keys import BETZA_KEYS, PIECE_KEYS, REGION_KEYS, Key, keys_of
+from variants.language import reader, results
+from variants.language.keys import BETZA_KEYS, PIECE_KEYS, REGION_KEYS, Key, keys_of
 from variants.schema import MAX_FILES, MAX_RANKS, Rules, Section
 
 ODDITIES = [*"[]{}()=:;#\"'\\/+~*-.,@ \t\n\0\x1b0189pPkK²٣İ“”½♘", "99", "127", "128", "9" * 30]

@@ -8,22 +8,24 @@ import numpy as np
 
 import analysis
 import variants
-from azrun import fast_learner, match, selfplay
 from azrun.agent import Agent, Weights
-from azrun.kernel.move_features import COLUMNS, ROWS
-from azrun.kernel.tree import VALUE_UNITS
-from azrun.layout import layout_of
-from azrun.recipe import LearnerSettings, NetworkSettings, SelfPlaySettings
-from azrun.resnet.forest import Answer
-from azrun.resnet.planes import Planes, planes_of
-from azrun.resnet.selfplay import Games
-from azrun.rollout import Rollout
-from azrun.studies.config import PRESETS, read_config
-from azrun.studies.errors import StudyError
+from azrun.errors import StudyError
+from azrun.games import pairs as match
+from azrun.networks.fast import learner as fast_learner
+from azrun.networks.fast import selfplay
+from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
+from azrun.networks.fast.layout import layout_of
+from azrun.networks.resnet.forest import Answer
+from azrun.networks.resnet.planes import Planes, planes_of
+from azrun.networks.resnet.selfplay import Games
+from azrun.search.kernel.tree import VALUE_UNITS
+from azrun.search.rollout import Rollout
+from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings
+from azrun.studies.study_file import PRESETS, read_config
 from scripts.fuzz import inputs
 from variants import Board, FenError, Variant, VariantError
-from variants.describe import describe_fully
-from variants.pgn import format_game
+from variants.explain.describe import describe_fully
+from variants.notation.pgn import format_game
 from variants.stored import load_stored, to_toml
 
 PLIES = 40

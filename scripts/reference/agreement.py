@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from analysis.estimates import CONFIDENCE, Difference, Interval
+from analysis.statistics.estimates import CONFIDENCE, Difference, Interval
 from scripts.reference import quoted
 
 PREFIXES = {"draw_rate": "draw", "white_score": "white_score"}

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from analysis.estimates import Estimates
-from analysis.scales import Scale
+from analysis.statistics.estimates import Estimates
+from analysis.statistics.scales import Scale
 
 BASELINE = "classical"
 

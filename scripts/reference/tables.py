@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.estimates import Difference, Interval
+from analysis.statistics.estimates import Difference, Interval
 from analysis.wording import MISSING, number, percent, points
 from scripts.reference import quoted
 from scripts.reference.agreement import difference, interval, rank_correlation, standing

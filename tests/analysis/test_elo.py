@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import optimize
 
-from analysis import elo
+from analysis.statistics import elo
 
 SCORES = np.linspace(0, 1, 5)
 SHAPE = np.array([0.12, 0.2, 0.36, 0.2, 0.12])

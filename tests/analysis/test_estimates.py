@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from analysis import AnalysisError, dunnett, null_studies
-from analysis.calibration import Scenario, simulate
-from analysis.estimates import Estimates
-from analysis.scales import Scale
+from analysis import AnalysisError, null_studies
+from analysis.measures.calibration import Scenario, simulate
+from analysis.statistics import dunnett
+from analysis.statistics.estimates import Estimates
+from analysis.statistics.scales import Scale
 
 
 def estimates(means, *, scale=Scale.RATE, games=500, scatter=None, **options):

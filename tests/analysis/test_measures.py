@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 
 import variants
-from analysis import StudyData, diversity, new_rule, openings, replay
-from analysis.piece_values import piece_values, pooled_values
-from analysis.swings import swings
+from analysis import StudyData
+from analysis.measures import diversity, new_rule, openings, replay
+from analysis.measures.piece_values import piece_values, pooled_values
+from analysis.measures.swings import swings
 
 
 def load(name):

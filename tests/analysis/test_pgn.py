@@ -189,7 +189,7 @@ def test_castling_with_zeros_on_the_first_move_is_no_result(read):
 
 
 def test_a_whole_file_on_one_line(read, monkeypatch):
-    monkeypatch.setattr("analysis.pgn_games.ROWS_AT_ONCE", 100)
+    monkeypatch.setattr("analysis.pgn.games.ROWS_AT_ONCE", 100)
     games = read('[Event "?"] 1. e4 1-0 ' * 1100 + '[Result "0-1"] 1. d4 ' * 2).games
     assert games["game"].tolist() == list(range(1, 1103))
     assert games["white_score"].sum() == 1100

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import azrun
-from azrun.studies.events import Notice
+from azrun.events import Notice
 from tests.fixtures.make import STUDIES, read_definitions, read_run
 
 FOLDERS = sorted((Path(__file__).parents[1] / "fixtures").glob("version-*"))

@@ -8,8 +8,8 @@ import pytest
 
 import analysis
 import variants
-from azrun.studies.config import choose_variants, read_config
 from azrun.studies.openings import read_openings
+from azrun.studies.study_file import choose_variants, read_config
 from variants.text import read_text
 
 FEN = "r3k2r/8/8/8/3pP3/8/8/R3K2R b KQkq e3 0 3"

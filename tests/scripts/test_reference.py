@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from analysis.estimates import Difference
+from analysis.statistics.estimates import Difference
 from scripts.reference import quoted, tables
 from scripts.reference.agreement import rank_correlation, standing
 from scripts.reference.page import FOLDER, filled

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import tomli_w
 
-from variants import reader
-from variants.keys import keys_of
+from variants.language import reader
+from variants.language.keys import keys_of
 from variants.schema import FORMAT_VERSION, BySide, Rules, Section
 from variants.variant import Variant
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from variants import regions
-from variants.betza import Step
 from variants.ini import moves, start
 from variants.ini.definition import Definition
 from variants.ini.keys import KINDS, mobility_key
 from variants.ini.values import Squares
+from variants.language import regions
+from variants.language.betza import Step
 from variants.schema import BLACK, WHITE, BySide, Region
 
 BOTH = (WHITE, BLACK)

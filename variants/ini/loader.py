@@ -4,15 +4,15 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from variants import reader
-from variants.document import Document
 from variants.errors import VariantError
 from variants.ini.catalogue import Catalogue, built_in, resolve
 from variants.ini.export import rule_file
 from variants.ini.sections import Section
 from variants.ini.translate import translate
+from variants.language import reader
+from variants.language.document import Document
+from variants.language.validation import validate
 from variants.loader import load as load_any
-from variants.validation import validate
 from variants.variant import Variant
 
 # Our built-in variants, by Fairy-Stockfish's names. They give an import its place in a family,

@@ -5,10 +5,10 @@ from functools import lru_cache
 from math import gcd
 from typing import Any
 
-from variants.betza import Step, Vector
 from variants.ini import moves
 from variants.ini.game import BOTH, Game, by_side
 from variants.ini.values import NOWHERE, Squares
+from variants.language.betza import Step, Vector
 from variants.schema import BLACK, WHITE, ExtraMoves
 
 _DOUBLE_STEP = next(iter(moves.read("fmnD")))

@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import product
 from math import gcd
 
-from variants import betza
-from variants.betza import LEAPS, RIDERS, Hop, Step, Vector
 from variants.errors import VariantError
+from variants.language import betza
+from variants.language.betza import LEAPS, RIDERS, Hop, Step, Vector
 from variants.schema import MAX_FILES, MAX_RANKS
 
 _TERM = re.compile(r"([a-z]*)([A-Z])(\2|[0-9]?)")

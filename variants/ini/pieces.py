@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from variants.compiler.movement import reaches
 from variants.ini import movement
 from variants.ini.game import BOTH, Game, by_side
 from variants.ini.keys import SIDES
 from variants.ini.royalty import royalty
 from variants.ini.values import NOWHERE, Squares, ranks
-from variants.movement import reaches
 from variants.schema import WHITE, Piece, Rules
 
 

@@ -2,7 +2,7 @@
 
 Each is a NumPy record, which a kernel receives as one pointer. A square is `rank * files + file`.
 A cell is what stands on a square: 0 for nothing, or else `2 * form + side`. A form is a piece type
-together with what the rules remember about the piece (see `variants.forms`).
+together with what the rules remember about the piece (see `variants.compiler.forms`).
 """
 
 from enum import IntEnum

@@ -4,8 +4,8 @@ import pytest
 
 import azrun
 from azrun import StudyError
-from azrun.studies.lock import locked
-from azrun.studies.storage import read_lines
+from azrun.store.files import read_lines
+from azrun.store.lock import locked
 
 
 def snapshot(folder):

@@ -11,11 +11,13 @@ import pytest
 
 import azrun
 import variants
-from azrun.layout import layout_of
-from azrun.studies import checkpoints, recent_game, tasks
-from azrun.studies.events import ignore
-from azrun.studies.manifest import read_manifest
-from azrun.studies.storage import read_lines
+from azrun.events import ignore
+from azrun.networks.fast.layout import layout_of
+from azrun.store import recent_game
+from azrun.store.files import read_lines
+from azrun.store.manifest import read_manifest
+from azrun.studies import tasks
+from azrun.training import snapshots as checkpoints
 
 
 def at(stage, done):
@@ -83,8 +85,8 @@ def test_the_number_of_workers_changes_nothing(lab, unbroken):
 
 
 def test_batches_that_are_played_at_once_leave_the_same_files(lab, monkeypatch):
-    monkeypatch.setattr("azrun.studies.measuring.BATCH_WORK", 1)
-    monkeypatch.setattr("azrun.studies.measuring.SMALLEST_BATCH", 2)
+    monkeypatch.setattr("azrun.measuring.job.BATCH_WORK", 1)
+    monkeypatch.setattr("azrun.measuring.job.SMALLEST_BATCH", 2)
     lab.run(lab.folder / "one", variants=["gardner"])
     lab.run(workers=20, variants=["gardner"])
     assert file_names(lab.out) == file_names(lab.folder / "one")  # they hold checksums

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from variants import VariantError
-from variants.betza import Hop, parse
+from variants.language.betza import Hop, parse
 
 
 def vectors(text):

@@ -1,13 +1,13 @@
 import pytest
 
 import variants
-from variants.check import check
-from variants.playtest import play_randomly
+from variants.explain.check import check
+from variants.explain.playtest import play_randomly
 
 
 @pytest.mark.parametrize("name", variants.builtin_names())
 def test_no_builtin_looks_unintended(name, monkeypatch):
-    monkeypatch.setattr("variants.playtest.SEARCHED_POSITIONS", 100)
+    monkeypatch.setattr("variants.explain.playtest.SEARCHED_POSITIONS", 100)
     assert check(variants.load(name), games=1).warnings == []
 
 
@@ -54,7 +54,7 @@ def test_no_builtin_looks_unintended(name, monkeypatch):
     ],
 )
 def test_what_looks_unintended_gets_a_warning(define, text, warning, monkeypatch):
-    monkeypatch.setattr("variants.playtest.SEARCHED_POSITIONS", 100)
+    monkeypatch.setattr("variants.explain.playtest.SEARCHED_POSITIONS", 100)
     warnings = check(define(text, "gardner"), games=2).warnings
     assert any(warning in it for it in warnings), warnings
 

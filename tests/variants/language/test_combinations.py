@@ -3,8 +3,8 @@
 import pytest
 
 import variants
-from variants.describe import describe
 from variants.errors import FenError
+from variants.explain.describe import describe
 
 
 def moves(board, start=""):

@@ -1,12 +1,12 @@
 import pytest
 
 import variants
-from variants import phrases
-from variants.definition import difference
-from variants.describe import describe, differences
-from variants.drawing import draw
-from variants.keys import every_key, key_at
-from variants.settings import PRESENT, Setting, settings_of, to_rules
+from variants.explain import phrases
+from variants.explain.describe import describe, differences
+from variants.language.definition import difference
+from variants.language.keys import every_key, key_at
+from variants.language.settings import PRESENT, Setting, settings_of, to_rules
+from variants.notation.drawing import draw
 
 
 def test_several_parents_are_told_as_one_difference(define):

@@ -11,9 +11,9 @@ import variants
 from azrun.cli.variants import app
 from variants import VariantError, hook_api
 from variants.hook_api import Move, Position
-from variants.keys import every_key, shown
+from variants.language.keys import every_key, shown
+from variants.language.settings import HEADER_KEYS
 from variants.outcome import Termination
-from variants.settings import HEADER_KEYS
 
 DOCS = Path(__file__).parents[3] / "docs"
 REFERENCE = (DOCS / "rules.md").read_text(encoding="utf-8")

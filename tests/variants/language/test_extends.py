@@ -3,7 +3,7 @@ import pytest
 import variants
 from variants import VariantError
 from variants.family import common_ancestor
-from variants.regions import squares
+from variants.language.regions import squares
 from variants.schema import BLACK, WHITE, BySide
 from variants.stored import load_stored, to_toml
 

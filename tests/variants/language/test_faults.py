@@ -7,8 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import variants
-from variants import VariantError, reader, results
-from variants.keys import BETZA_KEYS, PIECE_KEYS, REGION_KEYS, every_key
+from variants import VariantError
+from variants.language import reader, results
+from variants.language.keys import BETZA_KEYS, PIECE_KEYS, REGION_KEYS, every_key
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
 SIX_RANKS = 'ranks = 6\nstart = "rnbqkbnr/pppppppp/8/8/PPPPPPPP/RNBQKBNR w KQkq"\n'

@@ -7,7 +7,7 @@ import pytest
 
 import variants
 from variants import VariantError, loader
-from variants.describe import describe
+from variants.explain.describe import describe
 from variants.stored import load_stored, to_toml
 
 EXAMPLE = Path(variants.__file__).parent / "examples" / "no-retreat.toml"

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from variants import VariantError
-from variants.regions import spell, square_name, squares
+from variants.language.regions import spell, square_name, squares
 from variants.schema import BLACK, WHITE, BySide
 
 

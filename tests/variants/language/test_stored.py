@@ -2,7 +2,7 @@ import pytest
 
 import variants
 from variants import VariantError
-from variants.describe import describe
+from variants.explain.describe import describe
 from variants.stored import load_stored, to_toml
 
 

@@ -1,0 +1,1 @@
+"""What is measured of the games, one subject to a module. Each gives numbers, and no words."""

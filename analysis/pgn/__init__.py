@@ -1,0 +1,1 @@
+"""Games from elsewhere: from PGN files to the tables that a report is made from."""

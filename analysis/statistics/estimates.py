@@ -1,0 +1,293 @@
+"""One measure across variants: its level in each, and its difference from the baseline.
+
+Every interval is the wider of two: one from the pooled spread between runs, with Student's t, and
+one from the scatter of games alone, so that runs which agree by luck never narrow it.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+from scipy.optimize import brentq
+
+from analysis.statistics import dunnett
+from analysis.statistics.scales import Floats, Scale
+from analysis.statistics.spread import Spread, fit_spread
+
+CONFIDENCE = 0.95
+POWER = 0.8
+# A verdict reads two measures, the draw rate and White's score. They share one 5% risk.
+ALARM_RATE = 0.025
+# Length and opening breadth are remarked on beside it, at this further risk for each.
+REMARK_RATE = 0.005
+_TINY_VARIANCE = 1e-12
+_LARGEST_STATISTIC = 1e4
+
+
+class Interval(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+NO_INTERVAL = Interval(math.nan, math.nan, math.nan)
+
+
+class Difference(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+    p_value: float  # allows for all the variants that are compared with the baseline
+
+    @property
+    def found(self) -> bool:
+        return self.p_value < ALARM_RATE
+
+    @property
+    def hinted(self) -> bool:
+        """Its own interval excludes zero, but among many comparisons that can be chance."""
+        return not self.found and (self.low > 0 or self.high < 0)
+
+
+NO_DIFFERENCE = Difference(math.nan, math.nan, math.nan, math.nan)
+
+
+def columns(key: str, interval: Interval | Difference) -> dict[str, float]:
+    """An interval as three cells of a table."""
+    return {key: interval.estimate, f"{key}_low": interval.low, f"{key}_high": interval.high}
+
+
+def run_means(table: pd.DataFrame, values: pd.Series, by: str = "variant") -> pd.DataFrame:
+    """Mean, scatter and count of `values` for each group and run, leaving out NaN.
+
+    `size` is the count that intervals rest on. Copies of one game, where `table` has a column
+    `copies`, reduce it by Kish's formula: 40 copies of a single game have the size 1.
+    """
+    frame = pd.DataFrame(
+        {
+            "group": table[by],
+            "run": table["run"],
+            "value": values.astype(float),
+            "copies": table.get("copies", 1),
+        }
+    ).dropna(subset="value")
+    grouped = frame.groupby(["group", "run"], sort=False, observed=True)
+    count = grouped["value"].size()
+    return pd.DataFrame(
+        {
+            "mean": grouped["value"].mean(),
+            "scatter": grouped["value"].var(ddof=0),
+            "count": count,
+            "size": count / grouped["copies"].mean(),
+        }
+    ).reset_index()
+
+
+def _quantile(degrees: float, level: float = (1 + CONFIDENCE) / 2) -> float:
+    return float(special.stdtrit(degrees or math.inf, level))
+
+
+class Estimates:
+    """Intervals for one measure, from the table that `run_means` gives."""
+
+    def __init__(
+        self, runs: pd.DataFrame, scale: Scale, *, paired: bool = False, baseline: str | None = None
+    ) -> None:
+        self.runs = runs
+        self.scale = scale
+        self._groups, labels = pd.factorize(runs["group"].to_numpy())
+        self.names: list[str] = list(labels)
+        self.baseline = baseline if baseline in self.names else None
+        self._rows = {name: self._groups == code for code, name in enumerate(self.names)}
+        self._seeds = pd.factorize(runs["run"].to_numpy())[0]
+        self._means, scatter, self._counts, self._sizes = (
+            runs[column].to_numpy(float) for column in ("mean", "scatter", "count", "size")
+        )
+        self._sampling = np.maximum(
+            scale.variance(self._means, scatter, self._sizes), _TINY_VARIANCE
+        )
+
+        # A variant whose games all give one value, such as one that cannot be drawn, says nothing
+        # about how the others' runs scatter.
+        pooled = np.zeros(len(runs), dtype=bool)
+        for rows in self._rows.values():
+            pooled[rows] = scatter[rows].any() or np.ptp(self._means[rows]) > 0
+        self._pooled = pooled
+        points = scale.forward(self._means)[pooled], self._sampling[pooled]
+        self.spread = fit_spread(*points, [self._groups[pooled]])
+        self._paired_spread = Spread()
+        if paired:
+            self._paired_spread = fit_spread(*points, [self._groups[pooled], self._seeds[pooled]])
+
+    def mean(self, name: str) -> float:
+        rows = self._rows[name]
+        return float(np.average(self._means[rows], weights=self._counts[rows]))
+
+    def _error(self, name: str, spread: Spread) -> float:
+        rows = self._rows[name]
+        weights = self._counts[rows] / self._counts[rows].sum()
+        return math.sqrt(weights**2 @ spread.variance(self._sampling[rows]))
+
+    def _has_error(self, name: str) -> bool:
+        """A single length or entropy gives no hint of its own error. A single result does."""
+        return self.scale is Scale.RATE or self._sizes[self._rows[name]].sum() > 1.001
+
+    @cached_property
+    def _level_degrees(self) -> float:
+        """Satterthwaite's degrees of freedom, where paired runs share their seed's luck."""
+        if not self._paired_spread.degrees:
+            return self.spread.degrees
+        sampling = self._sampling[self._pooled]
+        variants = len(np.unique(self._groups[self._pooled]))
+        seeds = len(np.unique(self._seeds[self._pooled]))
+        total = max(self.spread.variance(sampling).mean(), _TINY_VARIANCE)
+        own = min(self._paired_spread.variance(sampling).mean() / total, 1) * (1 - 1 / variants)
+        return float(1 / ((1 - own) ** 2 / (seeds - 1) + own**2 / self._paired_spread.degrees))
+
+    def level(self, name: str) -> Interval:
+        if name not in self._rows:
+            return NO_INTERVAL
+        if not self._has_error(name):
+            return Interval(self.mean(name), math.nan, math.nan)
+        half_width = _quantile(math.inf) * self._error(name, Spread())
+        if self._pooled[self._rows[name]].any():
+            by_runs = _quantile(self._level_degrees) * self._error(name, self.spread)
+            half_width = max(half_width, by_runs)
+        return Interval(self.mean(name), *self.scale.limits(self.mean(name), half_width))
+
+    def _spread_between(self, name: str, other: str) -> Spread:
+        """A seed's luck cancels only where both variants have the same runs."""
+        first, second = self._rows[name], self._rows[other]
+        matched = set(self._seeds[first]) == set(self._seeds[second])
+        if matched and self._paired_spread.degrees and self._pooled[first | second].all():
+            return self._paired_spread
+        return self.spread
+
+    def _contrasts(self, name: str, other: str) -> tuple["_Contrast", "_Contrast"]:
+        """The comparison as the runs see it, and as the games alone do."""
+        by_runs, by_games = (
+            _Contrast(
+                self.scale,
+                (self.mean(name), self.mean(other)),
+                (self._error(name, spread), self._error(other, spread)),
+                spread.degrees or math.inf,
+            )
+            for spread in (self._spread_between(name, other), Spread())
+        )
+        return by_runs, by_games
+
+    @cached_property
+    def differences(self) -> dict[str, Difference]:
+        """Each other variant minus the baseline."""
+        if self.baseline is None or not self._has_error(self.baseline):
+            return {}
+        names = [name for name in self.names if name != self.baseline and self._has_error(name)]
+        if not names:
+            return {}
+        pairs = [self._contrasts(name, self.baseline) for name in names]
+        p_values = np.maximum(*(_adjusted(view) for view in zip(*pairs, strict=True)))
+        result = {}
+        for name, pair, p_value in zip(names, pairs, p_values, strict=True):
+            lows, highs = zip(*(view.limits(_quantile(view.degrees)) for view in pair), strict=True)
+            result[name] = Difference(pair[0].gap, min(lows), max(highs), float(p_value))
+        return result
+
+    def difference(self, name: str) -> Difference:
+        return self.differences.get(name, NO_DIFFERENCE)
+
+    def probability_above(self, name: str, other: str) -> float:
+        """The probability that `name` has the higher level, under flat priors."""
+        views = self._contrasts(name, other)
+        sure = min(float(special.stdtr(view.degrees, view.statistic())) for view in views)
+        return sure if views[0].gap > 0 else 1 - sure
+
+    def is_erratic(self, name: str) -> bool:
+        """Whether its runs scatter so much more than the others' that pooling flatters it."""
+        own, rest = self._rows[name] & self._pooled, ~self._rows[name] & self._pooled
+        points = self.scale.forward(self._means)
+        others = fit_spread(points[rest], self._sampling[rest], [self._groups[rest]])
+        if own.sum() < 2 or not others.degrees:
+            return False
+        ratio = points[own].var(ddof=1) / (self._sampling[own].mean() + others.between)
+        return bool(special.fdtrc(own.sum() - 1, others.degrees, ratio) < 0.01)
+
+    def run_count(self, name: str) -> int:
+        return int(self._rows[name].sum())
+
+    def detectable(self, name: str, growth: float = 1.0) -> float:
+        """The smallest difference from the baseline that 80% of such studies would find.
+
+        `growth` asks the same of a study with that many times the runs.
+        """
+        if self.baseline is None or name not in self.differences:
+            return math.nan
+        runs = self.run_count(name)
+        distances = []
+        for view in self._contrasts(name, self.baseline):
+            degrees = view.degrees * (max(runs * growth - 1, 1) / max(runs - 1, 1))
+            critical = dunnett.critical_value(ALARM_RATE, len(self.differences), degrees)
+            error = math.hypot(*view.errors) / math.sqrt(growth)
+            distances.append((critical + _quantile(degrees, POWER)) * error)
+        return self.scale.step(self.mean(self.baseline), max(distances))
+
+    def runs_to_detect(self, name: str, difference: float) -> int | None:
+        """Runs for each variant that would find `difference`, or None if 1,000 would not."""
+        runs = self.run_count(name)
+        wanted = runs + 1
+        while wanted <= 1000:
+            if self.detectable(name, wanted / runs) <= difference:
+                return wanted
+            wanted += 1 if wanted < 10 else 5 if wanted < 50 else 50
+        return None
+
+
+class _Contrast(NamedTuple):
+    """Two means, their standard errors on the scale, and the errors' degrees of freedom."""
+
+    scale: Scale
+    means: tuple[float, float]
+    errors: tuple[float, float]
+    degrees: float
+
+    @property
+    def gap(self) -> float:
+        return self.means[0] - self.means[1]
+
+    def limits(self, critical: float) -> tuple[float, float]:
+        """Newcombe's interval for a difference, from the intervals of its two terms."""
+        first, second = self.means
+        first_low, first_high = self.scale.limits(first, critical * self.errors[0])
+        second_low, second_high = self.scale.limits(second, critical * self.errors[1])
+        return (
+            self.gap - math.hypot(first - first_low, second_high - second),
+            self.gap + math.hypot(first_high - first, second - second_low),
+        )
+
+    def statistic(self) -> float:
+        """The critical value at which the interval touches zero: test and interval agree."""
+
+        def clearance(critical: float) -> float:
+            low, high = self.limits(critical)
+            return low if self.gap > 0 else -high
+
+        if abs(self.gap) < 1e-12:
+            return 0.0
+        bound = 4.0
+        while clearance(bound) > 0:
+            if bound > _LARGEST_STATISTIC:
+                return bound
+            bound *= 4
+        return float(brentq(clearance, 0, bound, xtol=1e-5))
+
+
+def _adjusted(contrasts: Sequence[_Contrast]) -> Floats:
+    variances = np.array([view.errors for view in contrasts]) ** 2 + 1e-30
+    return dunnett.adjusted_p_values(
+        np.array([view.statistic() for view in contrasts]),
+        variances[:, 1] / variances.sum(axis=1),
+        min(view.degrees for view in contrasts),
+    )

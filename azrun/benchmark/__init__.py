@@ -1,0 +1,1 @@
+"""Timing self-play and its parts beside Stockfish."""

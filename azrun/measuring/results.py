@@ -1,0 +1,105 @@
+"""From the files of a study's folder to the tables that `analysis` reads."""
+
+from collections import defaultdict
+
+import pandas as pd
+import pyarrow
+
+from analysis import StudyData
+from azrun.errors import DamagedFileError, StudyError
+from azrun.games import positions
+from azrun.measuring.plan import Measurement, measurements
+from azrun.store.columns import read_rows
+from azrun.store.folder import Study
+from azrun.store.row_files import list_parts
+from azrun.store.runs import Run
+from azrun.studies import method
+
+NOTES_IN_AN_ERROR = 5
+
+
+def gather(study: Study) -> StudyData:
+    """Whatever has been measured so far, with a note for each thing that is missing."""
+    manifest, settings = study.manifest, study.settings
+    found: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    notes: list[str] = []
+    for run in sorted(study.runs, key=lambda run: settings.variants.index(run.variant)):
+        wanted = measurements(manifest, run)
+        for measurement in wanted:
+            if (rows := _read(run, measurement, notes)) is not None:
+                found[measurement.table].append(_shape(rows, run, measurement))
+        notes += _what_is_missing(run, wanted)
+
+    tables = {name: pd.concat(frames, ignore_index=True) for name, frames in found.items()}
+    if "games" not in tables:
+        problem = (
+            f"No games have been measured in {study.folder}. `azrun status` shows how far it is, "
+            "and `azrun evaluate` measures the agents that are trained."
+        )
+        raise StudyError("\n".join([problem, *notes[:NOTES_IN_AN_ERROR]]))
+    return StudyData(
+        variants=study.variants,
+        baseline=manifest.baseline,
+        headline_simulations=settings.measure.simulations,
+        headline_margin=settings.opening.margin if settings.opening.kind == "broad" else None,
+        method=method.describe(manifest),
+        command=manifest.command,
+        notes=[*notes, *_unplayable_openings(study)],
+        paired=manifest.paired,
+        pretrained=manifest.adopting if manifest.shipped else (),
+        parents=len(manifest.shipped.digests) if manifest.shipped else None,
+        **tables,
+    )
+
+
+def _read(run: Run, measurement: Measurement, notes: list[str]) -> pd.DataFrame | None:
+    tables = []
+    for part in list_parts(measurement.folder(run), measurement.count):
+        try:
+            tables.append(read_rows(part, run, measurement))
+        except DamagedFileError as error:
+            notes.append(f"{error} Its rows are left out; `azrun evaluate` plays them again.")
+    if not any(len(table) for table in tables):
+        return None
+    rows: pd.DataFrame = pyarrow.concat_tables(tables, promote_options="permissive").to_pandas()
+    rows = rows[rows["item"] < measurement.count]
+    return rows if len(rows) else None
+
+
+def _shape(rows: pd.DataFrame, run: Run, measurement: Measurement) -> pd.DataFrame:
+    """Stored rows are games or plies. Matches and endings are reported as totals."""
+    if measurement.table in ("lines", "sound", "distances"):
+        return rows.rename(columns={"item": "line", "rival": "other"})
+    if measurement.table not in ("health", "matches", "won_endings"):
+        return rows.rename(columns={"item": "game"})
+
+    total = rows.iloc[:1][["variant", "run", *measurement.options]].assign(games=len(rows))
+    if measurement.table == "won_endings":
+        ending = f"king and {measurement.options['piece']} against king"
+        return total.assign(ending=ending, wins=int((rows["white_score"] == 1).sum()))
+    total = total.assign(score=rows["score"].mean())
+    if measurement.table == "health":
+        return total.assign(positions=measurement.positions - (run.inherited if run.origin else 0))
+    opponent = "baseline" if measurement.rival else "self"
+    return total.drop(columns="rival", errors="ignore").assign(opponent=opponent)
+
+
+def _what_is_missing(run: Run, wanted: list[Measurement]) -> list[str]:
+    if run.failure is not None:
+        return [f"{run.name} failed: {run.failure}"]
+    if not run.trained:
+        return [f"{run.name} has not finished training, and is left out."]
+    if (games := wanted[0].done(run)) < wanted[0].count:
+        return [f"{run.name} has played {games:,} of its {wanted[0].count:,} games."]
+    if any(measurement.missing(run) for measurement in wanted):
+        return [f"{run.name} has played its main games, but is not fully measured."]
+    return []
+
+
+def _unplayable_openings(study: Study) -> list[str]:
+    return [
+        f'The opening "{opening}" cannot be played in {name}: {reason}'
+        for name, variant in study.variants.items()
+        for opening in study.settings.measure.set_openings
+        if (reason := positions.why_unplayable(variant, opening))
+    ]

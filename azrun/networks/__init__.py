@@ -1,0 +1,1 @@
+"""The networks: a folder for each, behind one `interface`, and chosen in `choice` alone."""

@@ -1,0 +1,1 @@
+"""The default network: small, sparse, and evaluated inside the compiled search."""

@@ -1,0 +1,1 @@
+"""The fast network's compiled code: its inputs, inference, self-play and gradient steps."""

@@ -1,0 +1,121 @@
+"""An `Agent`'s search with the fast network, which runs inside the compiled loop."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from azrun.kernel.memory import aligned
+from azrun.networks.fast.kernel.emitting import BLOCK
+from azrun.networks.fast.layout import Layout, layout_of
+from azrun.search.kernel import tree as trees
+from azrun.search.kernel.history_heuristic import HINDSIGHT
+from azrun.search.kernel.mcts import search
+from azrun.search.kernel.reuse import NO_MOVE
+from azrun.search.kernel.tree import EDGES_PER_NODE, VALUE_UNITS, Network, Tree
+from variants import Board, Variant
+from variants.kernel import records
+from variants.kernel.stepping import boxed
+
+Weights = dict[str, NDArray[Any]]
+
+_NO_MOVES = NO_MOVE, NO_MOVE
+_KEPT_FOR_EACH_NEW, _MOST_KEPT = 7, 200_000  # nodes
+
+
+class FastSearch:
+    def __init__(self, variant: Variant, weights: Weights, prior_power: float) -> None:
+        self.variant = variant
+        self._layout = layout_of(variant)
+        self._network = _network(self._layout, weights)
+        self._prior_power = prior_power
+        self.hindsight = records.new(HINDSIGHT)
+        self._history: bytes  # the keys up to the root, if its tree may be reused
+        self._played, self._room = _NO_MOVES, 0  # since then; and the most nodes to keep
+        self._grow(1)
+
+    @property
+    def nodes(self) -> NDArray[np.void]:
+        return self._tree.nodes
+
+    @property
+    def edges(self) -> NDArray[np.void]:
+        return self._tree.edges
+
+    def tree(self, simulations: int, plies: int) -> Tree:
+        """A tree with room for that many simulations, that far into a game."""
+        if simulations >= len(self._tree.nodes):
+            self._grow(simulations + 1)
+        if (keys := plies + len(self._tree.nodes)) >= len(self._tree.history):
+            # The nodes stay, or a game would depend on how long the games before it were.
+            self._hold(self._tree._replace(history=np.zeros(keys + plies + 64, np.int64)))
+        return self._tree
+
+    def clear(self, board: Board, simulations: int, reuse: bool) -> None:
+        kept = min(_KEPT_FOR_EACH_NEW * simulations, _MOST_KEPT) if reuse else 0
+        tree, earlier = self.tree(simulations + kept, board.ply), self._history
+        self._history, self._room = board.history.tobytes() if reuse else b"", kept
+        played = board.move_stack[len(earlier) // board.history.itemsize - 1 :]
+        if earlier and self._history.startswith(earlier) and len(played) in (1, 2):
+            self._played = played[0].code, played[1].code if played[1:] else NO_MOVE
+        else:
+            self._played, tree.tally["nodes"] = _NO_MOVES, 0
+            self.hindsight["gains"] = self.hindsight["errors"] = 0
+        tree.history[: board.ply + 1] = board.history
+
+    def run(self, board: Board, simulations: int, each_move: bool) -> int:
+        played, self._played = self._played, _NO_MOVES
+        best = search(
+            self._boxes,
+            boxed(self.hindsight),
+            boxed(board.position),
+            board.ply,
+            played,
+            simulations,
+            self._room,
+            each_move,
+        )
+        self.variant.check_hooks()
+        return best
+
+    def _grow(self, nodes: int) -> None:
+        tables, tally = self.variant.tables, records.new(trees.TALLY)
+        tally["prior_power"] = self._prior_power
+        bound = int(tables["move_bound"])
+        self._history = b""
+        tree = Tree(
+            tables,
+            self._layout.record,
+            tally,
+            records.new(records.MOVES),
+            records.new(trees.SHOWN),
+            self._network,
+            np.zeros(nodes, trees.NODE),
+            np.zeros(bound + nodes * min(bound, EDGES_PER_NODE), trees.EDGE),
+            aligned(np.zeros((nodes, self._network.rows.shape[1]), np.int16)),
+            np.zeros(nodes, np.uint32),
+            np.zeros(0, np.int64),
+        )
+        self._hold(tree)
+
+    def _hold(self, tree: Tree) -> None:
+        self._tree = tree
+        self._boxes = Tree._make(boxed(it) if isinstance(it, np.void) else it for it in tree)
+
+
+def _network(layout: Layout, weights: Weights) -> Network:
+    """The kernels check no bounds, so weights of any other shape must not reach them."""
+    width = weights["rows"].shape[-1] if "rows" in weights else 0
+    expected: dict[str, object] = {
+        "rows": ((layout.inputs, width), np.int16),
+        "hidden": ((VALUE_UNITS, width), np.int16),
+        "head": ((VALUE_UNITS, 4), np.float32),
+        "policy": ((layout.policy_rows, width), np.int16),
+        "biases": ((layout.biases,), np.float32),
+    }
+    found = {name: (array.shape, array.dtype) for name, array in weights.items()}
+    if found != expected or not width or width % BLOCK:
+        raise ValueError("this network was made for another board, or for other pieces")
+    if not (np.isfinite(weights["head"]).all() and np.isfinite(weights["biases"]).all()):
+        raise ValueError("this network holds weights that are not numbers")
+    return Network(*(aligned(weights[name]) for name in Network._fields))

@@ -1,0 +1,43 @@
+"""A network's opinion of a batch of leaves."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from azrun.agent import Weights
+from azrun.errors import StudyError
+from azrun.networks.resnet import devices
+from azrun.networks.resnet.forest import Answer
+from azrun.networks.resnet.model import ResNet
+from variants import Variant
+
+
+class Evaluator:
+    """Only bytes go to the device, and only the legal moves' logits come back."""
+
+    def __init__(self, variant: Variant, weights: Weights) -> None:
+        self.device = device = devices.choose()
+        self.network = ResNet.from_weights(variant, weights)
+        self.network.to(device.where, device.playing, memory_format=device.layout)  # type: ignore[call-overload]
+        self.planes = self.network.planes
+
+    @torch.inference_mode()
+    def __call__(self, leaves: NDArray[np.uint8], picks: NDArray[np.int64]) -> Answer:
+        step = self.device.batch_step
+        logits, value, draw = self.network(self._send(leaves, step), self.device.layout)
+        chosen = logits.flatten().index_select(0, self._send(picks, step * step)).float()
+        outcomes = torch.stack([value, torch.minimum(draw.sigmoid(), 1 - value.abs())], 1)
+        answer = Answer(chosen.cpu().numpy(), outcomes.cpu().numpy())
+        if not np.isfinite(answer.logits.sum() + answer.outcomes.sum()):
+            raise StudyError(
+                "The network's output is not a number. Lower learner.rate, or on a GPU set "
+                "hardware.mixed_precision = false."
+            )
+        return answer
+
+    def _send(self, array: NDArray[Any], step: int) -> torch.Tensor:
+        if spare := -len(array) % step:
+            array = np.concatenate([array, np.zeros((spare, *array.shape[1:]), array.dtype)])
+        return torch.from_numpy(array).to(self.device.where)

@@ -1,0 +1,138 @@
+"""A ResNet's gradient steps, on whichever device there is."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from azrun.networks.interface import Learned, State
+from azrun.networks.resnet import devices
+from azrun.networks.resnet import optimiser as optimisers
+from azrun.networks.resnet.model import ResNet
+from azrun.networks.resnet.planes import Label, planes_of
+from azrun.networks.samples import Samples
+from azrun.search.kernel.targets import CERTAIN
+from azrun.settings import LearnerSettings, NetworkSettings
+from variants import Variant
+from variants.compiler.forms import Form
+
+# A step is taken in pieces of at most this many activations, which bounds its memory at some GB.
+MOST_ACTIVATIONS = 2**28
+# Each generation starts its loss scale anew. torch's default would overflow, and skip some steps.
+_FIRST_SCALE = 1024.0
+
+
+def start(variant: Variant, network: NetworkSettings, seed: int) -> Learned:
+    model = _model(variant, network)
+    model.initialise(seed)
+    return Learned(optimisers.parameters(model), model.fold())
+
+
+def restore(variant: Variant, network: NetworkSettings, state: State) -> ResNet:
+    model = _model(variant, network)
+    model.load_state_dict({name: torch.tensor(state[name]) for name in model.state_dict()})
+    return model
+
+
+def learn(
+    variant: Variant,
+    network: NetworkSettings,
+    settings: LearnerSettings,
+    state: State,
+    samples: Samples,
+    rate: float,
+) -> Learned:
+    """One pass over `samples`, in their order."""
+    with devices.running():
+        return _learn(restore(variant, network, state), network, settings, state, samples, rate)
+
+
+def _learn(
+    model: ResNet,
+    network: NetworkSettings,
+    settings: LearnerSettings,
+    state: State,
+    samples: Samples,
+    rate: float,
+) -> Learned:
+    device = devices.choose()
+    model.to(device.where, memory_format=device.layout)  # type: ignore[call-overload]
+    optimiser = optimisers.resume(model, settings, state, rate)
+    scales = device.learning == torch.float16  # bfloat16 has the range to do without
+    scaler = torch.amp.GradScaler(device.where.type, _FIRST_SCALE, enabled=scales)
+    totals = torch.zeros(2, device=device.where)
+    for batch in samples.batches(settings.batch):
+        optimiser.zero_grad()
+        for piece in batch.batches(piece_size(network, model.planes.squares, len(batch))):
+            policy, value, draw = losses(model, piece, device)
+            loss = (policy + settings.value_weight * (value + draw)) * (len(piece) / len(batch))
+            scaler.scale(loss).backward()  # type: ignore[no-untyped-call]
+            totals += torch.stack([policy, value]).detach() * (len(piece) / len(samples))
+        scaler.step(optimiser)
+        scaler.update()
+    learned = optimisers.parameters(model) | optimisers.moments(model, optimiser)
+    return Learned(learned, model.fold(), *totals.tolist())
+
+
+def activations(network: NetworkSettings, squares: int) -> int:
+    """Of one position."""
+    return (2 * network.blocks + 2) * network.filters * squares
+
+
+def piece_size(network: NetworkSettings, squares: int, batch: int) -> int:
+    pieces = math.ceil(batch * activations(network, squares) / MOST_ACTIVATIONS)
+    return math.ceil(batch / pieces)
+
+
+def losses(model: ResNet, samples: Samples, device: devices.Device) -> tuple[Tensor, ...]:
+    """The cross-entropy over the legal moves, the value's squared error, and the draw's loss."""
+    width = -(-int(samples.move_counts.max()) // device.batch_step) * device.batch_step
+    is_move = np.arange(width) < samples.move_counts[:, None]
+    places, shares = np.zeros(is_move.shape, np.int64), np.zeros(is_move.shape, np.float32)
+    places[is_move], shares[is_move] = samples.moves[:, 0], samples.moves[:, 1] / CERTAIN
+    rows, outcomes, legal, picks, target = (
+        torch.tensor(array, device=device.where)
+        for array in (samples.features, samples.outcomes, is_move, places, shares)
+    )
+    if device.learning == torch.float32:
+        logits, value, draw = model(rows, device.layout)
+    else:
+        with torch.autocast(device.where.type, device.learning):
+            logits, value, draw = model(rows, device.layout)
+    policy = logits.gather(1, picks).float().masked_fill(~legal, -1e9).log_softmax(1)
+    return (
+        -(target * policy).sum(1).mean(),
+        functional.mse_loss(value, outcomes[:, 0]),
+        functional.binary_cross_entropy_with_logits(draw, outcomes[:, 1]),
+    )
+
+
+def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: State) -> Learned:
+    """New inputs start with no weight, and new kinds of move as the mean of the known ones."""
+    ours, theirs = planes_of(variant, network.history), planes_of(parent, network.history)
+    inputs = [it if it in theirs.inputs else _of_plain_form(it) for it in ours.inputs]
+    stem = state["stem.conv.weight"].swapaxes(0, 1)
+    stem = np.concatenate([stem, np.zeros_like(stem[:1])])[_places(inputs, theirs.inputs)]
+    changed = {"stem.conv.weight": stem.swapaxes(0, 1)}
+    for name in ("moves.weight", "moves.bias"):
+        planes = np.concatenate([state[name], state[name].mean(axis=0, keepdims=True)])
+        changed[name] = planes[_places(ours.moves, theirs.moves)]
+    model = restore(variant, network, state | changed)
+    return Learned(optimisers.parameters(model), model.fold())
+
+
+def _of_plain_form(label: Label) -> Label:
+    return tuple(Form(part.name) if isinstance(part, Form) else part for part in label)
+
+
+def _places(labels: Sequence[Label], known: Sequence[Label]) -> list[int]:
+    """-1 for a label that is not known."""
+    numbers = {label: number for number, label in enumerate(known)}
+    return [numbers.get(label, -1) for label in labels]
+
+
+def _model(variant: Variant, network: NetworkSettings) -> ResNet:
+    return ResNet(planes_of(variant, network.history), network.blocks, network.filters)

@@ -1,0 +1,114 @@
+"""An `Agent`'s search with a ResNet, and a way to have many agents' leaves share its batches."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar, copy_context
+from typing import NamedTuple, TypeVar
+
+from greenlet import getcurrent, greenlet
+
+from azrun.agent import Weights
+from azrun.networks.resnet import devices
+from azrun.networks.resnet.evaluator import Evaluator
+from azrun.networks.resnet.forest import Forest
+from azrun.networks.resnet.kernel.records import Method, Records, Stage
+from variants import Board, Variant
+
+Result = TypeVar("Result")
+
+
+class _Seat(NamedTuple):
+    slot: int
+    slots: int
+    # By the identities of variant and weights. Holding the weights keeps theirs from being reused.
+    forests: dict[tuple[int, int], tuple[Forest, Weights]]
+
+
+_seat: ContextVar[_Seat | None] = ContextVar("seat", default=None)
+
+
+def together(jobs: Sequence[Callable[[], Result]], at_once: int) -> list[Result]:
+    """Run plain functions that search with ResNets, and evaluate their leaves in shared batches.
+
+    A job is paused inside each `Agent.think` until its search is done, and others run meanwhile.
+    They take turns in one thread, in an order that the jobs alone decide.
+    """
+    slots, waiting = min(at_once, len(jobs)), deque(enumerate(jobs))
+    forests: dict[tuple[int, int], tuple[Forest, Weights]] = {}
+    running: dict[int, tuple[int, greenlet]] = {}
+    results: dict[int, Result] = {}
+
+    def resume(slot: int) -> None:
+        while slot in running or waiting:
+            if slot not in running:
+                number, job = waiting.popleft()
+                running[slot] = number, (paused := greenlet(job))
+                paused.gr_context = context = copy_context()
+                context.run(_seat.set, _Seat(slot, slots, forests))
+            number, paused = running[slot]
+            result = paused.switch()
+            if not paused.dead:
+                return
+            results[number] = result
+            del running[slot]
+
+    with devices.running():
+        try:
+            for slot in range(slots):
+                resume(slot)
+            while running:
+                for forest, _ in list(forests.values()):
+                    for slot in forest.step():
+                        resume(slot)
+        finally:
+            running.clear()  # after an error, this unwinds the other jobs
+            forests.clear()
+    return [results[number] for number in range(len(jobs))]
+
+
+class ResNetSearch:
+    """It selects as AlphaZero does. In `together`, a job has one tree for each network."""
+
+    def __init__(self, variant: Variant, weights: Weights, prior_power: float) -> None:
+        seat = _seat.get()
+        self._shares, self._prior_power = seat is not None, prior_power
+        self._slot, slots, forests = seat or _Seat(0, 1, {})
+        if (key := (id(variant), id(weights))) not in forests:
+            forests[key] = Forest(variant, Evaluator(variant, weights), slots), weights
+        self._forest = forests[key][0]
+
+    @property
+    def nodes(self) -> Records:
+        nodes: Records = self._forest.trees.nodes[self._slot]
+        return nodes
+
+    @property
+    def edges(self) -> Records:
+        edges: Records = self._forest.trees.edges[self._slot]
+        return edges
+
+    def clear(self, board: Board, simulations: int, reuse: bool) -> None:
+        forest, slot = self._forest, self._slot
+        forest.make_room(simulations, board.ply)
+        forest.trees.history[slot, : board.ply + 1] = board.history
+        past, earlier = forest.trees.past[slot], board.copy()
+        for _ in range(min(len(past) - 1, board.ply)):
+            earlier.pop()
+            past[earlier.ply % len(past)] = earlier.position
+        tally = forest.plant(slot, board.position, board.ply, Method.BEST_MOVE)
+        tally["prior_power"], tally["published"] = self._prior_power, True
+
+    def run(self, board: Board, simulations: int, each_move: bool) -> int:
+        tally = self._forest.trees.tally[self._slot]
+        tally["method"] = Method.EACH_MOVE if each_move else Method.BEST_MOVE
+        tally["budget"] += simulations
+        if tally["stage"] == Stage.IDLE:
+            tally["stage"] = Stage.SEARCHING
+        if self._shares:
+            scheduler = getcurrent().parent
+            assert scheduler is not None
+            scheduler.switch()
+        else:
+            while not self._forest.step():
+                pass
+        return int(tally["chosen"])

@@ -1,0 +1,160 @@
+"""Timing a ResNet: for the benchmark, and for the estimate before a long study."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from azrun.events import Listener, Notice
+from azrun.networks.resnet.forest import Forest, Indifferent, Judge
+from azrun.networks.resnet.kernel.jit import CACHE
+from azrun.networks.resnet.planes import planes_of
+from azrun.networks.resnet.selfplay import Games
+from azrun.networks.samples import Samples
+from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings
+from variants import Variant
+
+if TYPE_CHECKING:
+    from azrun.networks.interface import State
+
+Clock = Callable[[], float]
+
+NETWORK = NetworkSettings(kind="resnet", blocks=6, filters=128)
+PLAY = SelfPlaySettings(
+    search="puct", policy_target="visits", value_target="result", simulations=800, max_plies=512
+)
+CPU_BATCH, GPU_BATCH = 64, 512
+_ENOUGH_GAMES = 200  # for each slot, so that none falls idle while the clock runs
+
+
+@dataclass(frozen=True)
+class ResNetSpeed:
+    """Leaves a second, with the published search at 800 simulations a move."""
+
+    network: str
+    device: str
+    batch: int
+    self_play: float
+    bare_network: float
+    share: float  # self-play's rate over the bare network's
+    driver: float  # with a network that costs nothing
+    driver_batch: int
+
+    def lines(self) -> dict[str, str]:
+        return {
+            "ResNet": (
+                f"{self.self_play:,.0f} leaves a second in self-play, {self.share:.0%} of the bare "
+                f"network's {self.bare_network:,.0f}; {self.network} on {self.device}, in batches "
+                f"of {self.batch}"
+            ),
+            "Driver": (
+                f"{self.driver:,.0f} leaves a second from one core with a network that costs "
+                f"nothing, in batches of {self.driver_batch}"
+            ),
+        }
+
+
+def is_compiled() -> bool:
+    return any(CACHE.rglob("stepping.step-*.nbi"))
+
+
+def warm_up(variant: Variant) -> None:
+    Forest(variant, Indifferent(planes_of(variant, 1)), 1).step()
+
+
+def compile_once(variant: Variant, listener: Listener) -> None:
+    """A ResNet's search has kernels of its own, which would otherwise compile in silence."""
+    if not is_compiled():
+        listener(Notice("Compiling the ResNet's search. This takes half a minute, once."))
+        warm_up(variant)
+
+
+def measure(variant: Variant, seconds: float) -> ResNetSpeed:
+    """Self-play and the bare network take turns. What runs on the CPU is timed by CPU time."""
+    import torch
+
+    from azrun.networks.resnet import devices, learner
+    from azrun.networks.resnet.evaluator import Evaluator
+
+    with devices.running():
+        judge = Evaluator(variant, learner.start(variant, NETWORK, 0).weights)
+        device = judge.device
+        on_cpu = device.where.type == "cpu"
+        batch, clock = (CPU_BATCH, time.process_time) if on_cpu else (GPU_BATCH, time.perf_counter)
+        games = endless(variant, judge, PLAY, batch)
+        rows = torch.tensor(games.forest.out.leaves, device=device.where)
+
+        @torch.inference_mode()
+        def forward() -> None:
+            judge.network(rows, device.layout)[1][0].item()  # which waits for the device
+
+        forward()
+        playing = bare = 0.0
+        before, passes = games.forest.evaluated, 0
+        while playing + bare < 2 * seconds:
+            playing += _timed(games.step, clock)
+            bare += _timed(forward, clock)
+            passes += 1
+    self_play, bare_network = (games.forest.evaluated - before) / playing, passes * batch / bare
+
+    # A whole move at least, since a tree that is still small is quicker to walk.
+    alone = endless(variant, Indifferent(judge.planes), PLAY, GPU_BATCH)
+    driver = leaves_a_second(alone, seconds, PLAY.simulations + 1, time.process_time)
+    return ResNetSpeed(
+        network=f"{NETWORK.blocks} x {NETWORK.filters}",
+        device=devices.describe(device),
+        batch=batch,
+        self_play=round(self_play, 1),
+        bare_network=round(bare_network, 1),
+        share=round(self_play / bare_network, 3),
+        driver=float(round(driver)),
+        driver_batch=GPU_BATCH,
+    )
+
+
+def endless(variant: Variant, judge: Judge, settings: SelfPlaySettings, batch: int) -> Games:
+    """Self-play with full batches, after its first step."""
+    full = settings.model_copy(update={"parallel_games": batch})
+    games = Games(variant, judge, full, np.arange(_ENOUGH_GAMES * batch, dtype=np.uint64))
+    games.step()
+    return games
+
+
+def leaves_a_second(
+    games: Games, seconds: float, steps: int = 1, clock: Clock = time.perf_counter
+) -> float:
+    """Over at least so many seconds and steps."""
+    before, started = games.forest.evaluated, clock()
+    while games.step() and ((steps := steps - 1) > 0 or clock() - started < seconds):
+        pass
+    return (games.forest.evaluated - before) / (clock() - started)
+
+
+def learned_a_second(
+    variant: Variant,
+    network: NetworkSettings,
+    settings: LearnerSettings,
+    state: "State",
+    samples: Samples,
+    seconds: float,
+) -> float:
+    """Lessons grow until one takes `seconds` more than loading and storing the network does."""
+    from azrun.networks.resnet import learner
+
+    def lesson(size: int) -> float:
+        chosen = samples.take(np.arange(size) % len(samples))
+        return _timed(lambda: learner.learn(variant, network, settings, state, chosen, 1e-6))
+
+    lesson(2)  # torch warms up
+    fixed, size = lesson(2), 8
+    while (spent := lesson(2 + size) - fixed) < seconds:
+        size *= 4
+    return size / spent
+
+
+def _timed(function: Callable[[], object], clock: Clock = time.perf_counter) -> float:
+    started = clock()
+    function()
+    return clock() - started

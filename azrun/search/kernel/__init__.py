@@ -1,0 +1,1 @@
+"""The compiled searches. They reach a network only through `evaluation`."""

@@ -1,0 +1,77 @@
+"""Searching for a time, by the clock, or until told to stop."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from azrun.agent import Agent, Thought, Weights
+from azrun.events import Listener
+from azrun.networks.resnet import is_resnet
+from azrun.search.rollout import Rollout
+from variants import Board, Variant
+
+_MOVES_TO_GO = 30  # that a clock is spread over, unless the time control says
+_INCREMENT_SHARE = 0.8
+_MOST_OF_THE_CLOCK = 0.75
+_STEP_SECONDS = 0.01  # between two looks at the time
+_STEPS_IN_A_MOVE = 12  # at least
+_HEADROOM = 4  # a timed search gets room for this many times the usual rate
+
+
+def compile_search(variant: Variant, weights: Weights, listener: Listener) -> None:
+    if is_resnet(weights):
+        from azrun.networks.resnet import speed
+
+        speed.compile_once(variant, listener)
+
+
+def seconds_for_a_move(clock: float, increment: float, moves_to_go: int | None = None) -> float:
+    share = clock / max(moves_to_go or _MOVES_TO_GO, 1) + _INCREMENT_SHARE * increment
+    return max(min(share, _MOST_OF_THE_CLOCK * clock), 0.0)
+
+
+@dataclass
+class Thinker:
+    """Cuts a search into steps of a few milliseconds, whatever the speed of its network."""
+
+    search: Agent | Rollout
+    reuse: bool = False  # as in `Agent.think`
+    done: int = 0  # new simulations of the latest search, so far
+    rate: float = 0.0  # simulations a second, lately
+
+    def warm_up(self) -> None:
+        """Load the compiled code and learn the rate, off anybody's clock."""
+        board = self.search.variant.board()
+        if self.rate or board.outcome():
+            return
+        self.search.think(board, 1)
+        for _ in range(3):
+            list(self.steps(board, 4 * self._step(None), None))
+
+    def steps(
+        self, board: Board, simulations: int, seconds: float | None, seed: int = 0
+    ) -> Iterator[Thought]:
+        """At least one result. It ends at either limit, or when the result is proven."""
+        started, step = time.perf_counter(), self._step(seconds)
+        if seconds is not None and self.rate:  # a tree takes time to allocate
+            room = int(_HEADROOM * self.rate * seconds) + step
+            simulations = min(simulations, 1 << room.bit_length())
+        if isinstance(self.search, Rollout):
+            thoughts = self.search.ponder(board, simulations, step, seed=seed)
+        else:
+            thoughts = self.search.ponder(board, simulations, step, reuse=self.reuse)
+        kept = 0
+        for count, thought in enumerate(thoughts, 1):
+            elapsed = time.perf_counter() - started
+            visits = int(thought.visits.sum())
+            kept = max(visits - min(step, simulations), 0) if count == 1 else kept
+            self.done = visits - kept
+            if count > 2:
+                self.rate = self.done / elapsed
+            yield thought
+            if seconds is not None and elapsed * (1 + 0.5 / count) >= seconds:
+                return
+
+    def _step(self, seconds: float | None) -> int:
+        span = _STEP_SECONDS if seconds is None else min(_STEP_SECONDS, seconds / _STEPS_IN_A_MOVE)
+        return max(int(self.rate * span), 1)

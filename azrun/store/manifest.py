@@ -1,0 +1,200 @@
+"""The manifest: what a study's folder holds, and under which settings."""
+
+import json
+import re
+import shlex
+import tomllib
+import zlib
+from pathlib import Path
+from typing import Any, Literal
+
+import tomli_w
+from pydantic import Field, ValidationError
+
+from azrun.errors import DamagedFileError, StudyError
+from azrun.settings import Settings
+from azrun.store.contents import check_readable
+from azrun.store.files import file_name, write_atomically
+from azrun.store.runs import Origin, Run
+from azrun.studies.settings import Positions, StudySettings
+from variants.language.document import parse_document
+from variants.text import MAX_BYTES, excerpt, read_text
+
+FILE_NAME = "manifest.toml"
+SPARE_NAME = "manifest.spare.toml"
+FORMAT = "azrun study"
+FOLDER_VERSION = 1
+MOST_VARIANTS = 200
+GENTLER = 15  # at the full rate, a short run unlearns much of what a shipped agent knew
+HEADER = "# Written by azrun. To change a study, edit its study file and run it again.\n"
+
+
+class StoredRules(Settings):
+    digest: str
+    adopts: bool = False  # its runs start from trained agents
+    trial: float | None = Field(None, ge=0, le=1)  # a shipped agent's share of wins in its trial
+
+
+class Origins(Settings):
+    """The shipped agents, as they were when the study began."""
+
+    digests: list[str] = Field(min_length=1, max_length=100)  # SHA-256, of their files
+    positions: Positions
+    width: int = Field(ge=64, le=2048, multiple_of=64)
+
+
+class Manifest(Settings):
+    format: Literal["azrun study"] = "azrun study"
+    version: int = FOLDER_VERSION
+    command: str
+    # Every value that training.positions has had.
+    budgets: list[Positions] = Field(min_length=1, max_length=1000)
+    opening_plies: int = Field(ge=0, le=100)
+    # The rate that turned minutes into positions.
+    positions_a_minute: float | None = Field(None, ge=0, le=1e10)
+    shipped: Origins | None = None
+    software: dict[str, str]
+    rules: dict[str, StoredRules]  # of every variant that the folder has held
+    settings: StudySettings  # of the latest command, with names in place of paths
+
+    @property
+    def baseline(self) -> str | None:
+        return self.settings.baseline
+
+    @property
+    def adopting(self) -> list[str]:
+        return [name for name in self.settings.variants if self.rules[name].adopts]
+
+    @property
+    def paired(self) -> bool:
+        return self.adopting == self.settings.variants
+
+    def settings_of(self, variant: str) -> StudySettings:
+        """A network that grows from a shipped agent keeps that agent's width, and learns gently."""
+        settings = self.settings
+        if not (self.shipped and self.rules[variant].adopts):
+            return settings
+        rate = settings.training.restart_rate or settings.learner.rate / GENTLER
+        changes = {
+            "network": settings.network.model_copy(update={"width": self.shipped.width}),
+            "training": settings.training.model_copy(update={"restart_rate": rate}),
+        }
+        return settings.model_copy(update=changes)
+
+    def runs(self, folder: Path) -> list[Run]:
+        """The runs that are measured. Each variant's first run comes before any second one."""
+        numbers = range(1, self.settings.training.runs + 1)
+        return [self._run(folder, name, n) for n in numbers for name in self.settings.variants]
+
+    def parents(self, folder: Path) -> list[Run]:
+        return list(dict.fromkeys(run.parent for run in self.runs(folder) if run.parent))
+
+    def origins(self, folder: Path) -> list[Origin]:
+        if not (self.shipped and self.adopting):
+            return []
+        copies = folder / "parents"
+        return [
+            Origin(copies / f"shipped-{number}.safetensors", digest, self.shipped.positions)
+            for number, digest in enumerate(self.shipped.digests, 1)
+        ]
+
+    def _run(self, folder: Path, name: str, number: int) -> Run:
+        seed, head_start = self.settings.seed, self.settings.training.head_start
+        parent = origin = None
+        if self.rules[name].adopts and (origins := self.origins(folder)):
+            origin = origins[(number - 1) % len(origins)]
+            head_start = origin.positions
+        elif self.rules[name].adopts and self.baseline is not None:
+            path, key = (
+                folder / "parents" / f"run-{number}",
+                (seed, self.baseline, number, "parent"),
+            )
+            parent = Run(self.baseline, number, path, key, (head_start,), shared=True)
+        path = folder / "agents" / file_name(name) / f"run-{number}"
+        budgets = tuple(head_start + budget for budget in self.budgets)
+        return Run(name, number, path, (seed, name, number), budgets, parent, origin=origin)
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    """With a spare copy, since nothing else says what the folder's agents were trained with."""
+    body = tomli_w.dumps(manifest.model_dump(exclude_none=True)).encode(errors="replace").decode()
+    text = f"{HEADER}# checksum {_checksum(tomllib.loads(body))}\n{body}".encode()
+    if len(text) > MAX_BYTES:
+        raise StudyError(f"The study's settings take more than {MAX_BYTES:,} bytes.")
+    for name in (FILE_NAME, SPARE_NAME):
+        write_atomically(folder / name, text)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not folder.is_dir():
+        raise StudyError(f"There is no folder {folder}.")
+    check_readable(folder)
+    try:
+        return _read(folder / FILE_NAME)
+    except DamagedFileError as error:
+        try:
+            _read(folder / SPARE_NAME)
+        except StudyError:
+            raise error from None
+        raise DamagedFileError(
+            f"{error} Its spare is whole: copy {folder / SPARE_NAME} to {FILE_NAME}."
+        ) from None
+
+
+def _read(path: Path) -> Manifest:
+    if not path.is_file():
+        raise DamagedFileError(f"{path.parent} is not a study's folder: it has no {path.name}.")
+    try:
+        text = read_text(path, error=StudyError)
+        fields = parse_document(text, str(path), error=StudyError).data
+    except StudyError as error:
+        raise DamagedFileError(f"{path} is damaged, or is not azrun's: {error}.") from error
+    if fields.get("format") != FORMAT:
+        raise DamagedFileError(
+            f"{path.parent} is not a study's folder: its {path.name} is not azrun's."
+        )
+    if isinstance(version := fields.get("version"), int) and version > FOLDER_VERSION:
+        raise StudyError(
+            f"{path.parent} was written by a newer azrun: it has format {version}, and this one "
+            f"reads up to {FOLDER_VERSION}. Upgrade azrun."
+        )
+    # Cut short or with a digit changed, it would still be a manifest: that of another study.
+    if (written := re.search(r"(?m)^# checksum (.*)", text)) and written[1] != _checksum(fields):
+        raise DamagedFileError(f"{path} is damaged, or was edited: its checksum is wrong.")
+    try:
+        manifest = Manifest.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        raise DamagedFileError(f"{path} is damaged: {excerpt(key)}: {first['msg']}.") from error
+    if contradiction := _contradiction(manifest):
+        raise DamagedFileError(f"{path} is damaged: {contradiction}.")
+    return manifest
+
+
+def _checksum(fields: dict[str, Any]) -> str:
+    """Of what the file says, so that other line ends do not change it."""
+    return f"{zlib.crc32(json.dumps(fields, sort_keys=True, default=str).encode()):08x}"
+
+
+def _contradiction(manifest: Manifest) -> str | None:
+    settings, names = manifest.settings, manifest.settings.variants
+    if not 0 < len(set(names)) == len(names) <= MOST_VARIANTS:
+        return f"it must list from 1 to {MOST_VARIANTS} variants, each once"
+    if unknown := set(names) - set(manifest.rules):
+        return f"it has no rules for {excerpt(', '.join(sorted(unknown)))}"
+    if manifest.baseline not in (None, *names):
+        return "its baseline is not among its variants"
+    if (manifest.shipped is None) == (settings.training.start == "shipped"):
+        return "its shipped agents contradict training.start"
+    budgets = manifest.budgets
+    if budgets != sorted(set(budgets)) or budgets[-1] != settings.training.positions:
+        return "its budgets do not rise to training.positions"
+    try:
+        words = shlex.split(manifest.command)
+    except ValueError:
+        words = []
+    # Messages offer the command for pasting into a shell, so it must be one call of azrun.
+    if words[:1] != ["azrun"] or shlex.join(words) != manifest.command:
+        return "its command is not one of azrun's"
+    return None

@@ -1,0 +1,94 @@
+"""How far each run of a study is, read from its folder alone."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from azrun.errors import DamagedFileError, StudyError
+from azrun.measuring.plan import Measurement, measurements
+from azrun.store.columns import read_rows
+from azrun.store.files import read_lines
+from azrun.store.lock import is_in_use
+from azrun.store.manifest import FILE_NAME, Manifest, read_manifest
+from azrun.store.row_files import list_parts
+from azrun.store.runs import Run
+
+RECENT = 10  # generations or batches that a rate is taken over
+
+
+@dataclass(frozen=True)
+class RunStatus:
+    name: str
+    stage: str  # waiting, training, trained, measuring, done or failed
+    positions: int  # played in this run, without its parent's
+    budget: int
+    games: int
+    games_wanted: int
+    positions_a_second: float | None
+    seconds_left: float | None  # in this stage, at the recent rate
+    scores: dict[str, float]  # against the fixed opponents, at the latest milestone
+    failure: str | None
+
+
+@dataclass(frozen=True)
+class Status:
+    running: bool
+    command: str
+    runs: list[RunStatus]
+
+
+def status(folder: str | os.PathLike[str]) -> Status:
+    """The progress of a study, whether it is running or has stopped."""
+    folder = Path(folder).expanduser()
+    if not (folder / FILE_NAME).exists() and is_in_use(folder):
+        raise StudyError(f"The study in {folder} is getting ready. Ask again in a minute.")
+    manifest = read_manifest(folder)
+    runs = [*manifest.parents(folder), *manifest.runs(folder)]
+    return Status(is_in_use(folder), manifest.command, [_of_run(manifest, run) for run in runs])
+
+
+def _of_run(manifest: Manifest, run: Run) -> RunStatus:
+    recent = read_lines(run.log_path)[-RECENT - 1 :]
+    counts = [entry.get("positions", 0) for entry in recent]
+    positions, budget = run.played - run.inherited, run.positions - run.inherited
+    seconds = sum(entry.get("seconds", 0) for entry in recent[1:])
+    rate = (counts[-1] - counts[0]) / seconds if seconds and counts[-1] > counts[0] else None
+
+    wanted = [] if run.shared else measurements(manifest, run)
+    games, games_wanted = (wanted[0].done(run), wanted[0].count) if wanted else (0, 0)
+    work_left = sum(m.work * (m.count - m.done(run)) for m in wanted)
+
+    left = None
+    if run.failure is not None:
+        stage = "failed"
+    elif not run.trained:
+        stage = "training" if positions else "waiting"
+        left = (budget - positions) / rate if rate else None
+    elif not work_left:
+        stage = "done"
+    else:
+        stage = "measuring" if games else "trained"
+        parts = list_parts(wanted[0].folder(run), games_wanted)[-RECENT - 1 :]
+        if len(parts) > 1:
+            elapsed = parts[-1].path.stat().st_mtime - parts[0].path.stat().st_mtime
+            work = wanted[0].work * sum(len(part.items) for part in parts[1:])
+            left = max(elapsed, 0) * work_left / work
+
+    scores = {it.options["opponent"]: score for it, score in health_scores(run, wanted)}
+    return RunStatus(
+        run.name, stage, positions, budget, games, games_wanted, rate, left, scores, run.failure
+    )
+
+
+def health_scores(run: Run, wanted: list[Measurement]) -> Iterator[tuple[Measurement, float]]:
+    """Against each fixed opponent, at each milestone whose games are all played."""
+    for measurement in wanted:
+        if measurement.table == "health" and not measurement.missing(run):
+            with suppress(DamagedFileError):
+                parts = list_parts(measurement.folder(run), measurement.count)
+                tables = [read_rows(part, run, measurement) for part in parts]
+                if played := [row["score"] for table in tables for row in table.to_pylist()]:
+                    yield measurement, fmean(played[: 2 * measurement.count])

@@ -1,0 +1,1 @@
+"""Training an agent: the loop, what it replays, its schedule, and where it starts."""

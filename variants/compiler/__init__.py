@@ -1,0 +1,1 @@
+"""From `Rules` to the tables that the kernel reads, and to compiled hooks."""

@@ -1,0 +1,245 @@
+"""Warnings about rules that are valid, but look unintended."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from variants.explain import phrases
+from variants.explain.describe import parent_of
+from variants.explain.playtest import MAX_PLIES, Playtest, forced_win, play_randomly
+from variants.explain.reach import Reach, destinations
+from variants.language import betza
+from variants.language.regions import square_name, squares
+from variants.schema import BLACK, WHITE, BySide, Region, Rules, for_side
+from variants.text import listed
+
+if TYPE_CHECKING:
+    from variants.board import Board
+    from variants.variant import Variant
+
+SIDES = {WHITE: "White", BLACK: "Black"}
+
+
+@dataclass(frozen=True)
+class Findings:
+    playtest: Playtest
+    warnings: list[str]
+
+
+def check(variant: Variant, games: int = 100, seed: int = 0) -> Findings:
+    """Studies the rules and the start, and plays `games` games of random moves."""
+    rules, board = variant.rules, variant.board(seed=seed)
+    playtest = play_randomly(variant, games, seed)
+    reaches = [Reach(rules, board, side) for side in SIDES]
+    by_side = [
+        [
+            *_idle_keys(rules, board, side),
+            *_out_of_reach(rules, reaches, side),
+            *_surprises(rules, board, reaches[side], side),
+            *_goal(rules, reaches[side], side),
+        ]
+        for side in SIDES
+    ]
+    warnings = [*_unchanged(variant), *_start(rules, board), *_idle_in_general(rules, board)]
+    warnings += [*_merge_sides(*by_side), *_unused(rules, reaches), *_games(playtest)]
+    return Findings(playtest, warnings)
+
+
+def _merge_sides(white: list[str], black: list[str]) -> Iterator[str]:
+    for warning in dict.fromkeys(white + black):
+        if warning in white and warning in black:
+            yield warning
+        else:
+            side = "White" if warning in white else "Black"
+            yield f"For {side}, {warning[0].lower()}{warning[1:]}"
+
+
+def _unchanged(variant: Variant) -> Iterator[str]:
+    parent = parent_of(variant)
+    if parent is not None and (variant.rules, variant.hooks) == (parent.rules, parent.hooks):
+        yield f"Nothing differs from {parent.name}. Are the changes still commented out?"
+
+
+def _start(rules: Rules, board: Board) -> Iterator[str]:
+    if outcome := board.outcome():
+        yield f"The game is over before it begins: {outcome.result()} by {outcome.termination}."
+        return
+    if board.is_check():
+        yield "The side to move starts in check."
+    if line := forced_win(board):
+        yield f"{line.winner} can force a win on the first moves: {' '.join(line.moves)}."
+    for square, piece in sorted(board.piece_map().items()):
+        side = WHITE if piece.white else BLACK
+        if square not in squares(rules.pieces[piece.name].region, side, rules.files, rules.ranks):
+            where = square_name(square, rules.files)
+            yield f"{SIDES[side]}'s {piece.name} starts on {where}, outside its region."
+
+
+def _idle_in_general(rules: Rules, board: Board) -> Iterator[str]:
+    """Keys that do nothing without another."""
+    pieces = rules.pieces.values()
+    drops = any(for_side(rules.drops, side) for side in SIDES)
+    castling = any(for_side(rules.castling, side) for side in SIDES)
+    royal = any(for_side(piece.royal, side) for piece in pieces for side in SIDES)
+    to_hand = any(for_side(rules.captures_to_hand, side) for side in SIDES)
+    promotions = {
+        name: {piece.flips_to, *(it for side in SIDES for it in for_side(piece.promotes_to, side))}
+        - {None}
+        for name, piece in rules.pieces.items()
+    }
+    needs: list[tuple[str, object, str, object]] = [
+        ("gravity", rules.gravity, "drops", drops),
+        ("drop_checks", not rules.drop_checks, "drops", drops),
+        ("captures_demote", not rules.captures_demote, "captures_to_hand", to_hand),
+        ("allow_checks", not rules.allow_checks, "a royal piece", royal),
+        ("royals_may_face", not rules.royals_may_face, "a royal piece", royal),
+        ("castling_from_move", rules.castling_from_move > 1, "castling", castling),
+        ("bare_king_reply", rules.bare_king_reply, "bare_king", rules.bare_king),
+        ("perpetual_check", rules.perpetual_check, "repetition_count", rules.repetition_count),
+        ("repetition", rules.repetition != "draw", "repetition_count", rules.repetition_count),
+        ("move_clock_result", rules.move_clock_result != "draw", "move_clock", rules.move_clock),
+        ("[checks]", rules.checks, "a royal piece", royal),
+        ("[checks]", rules.checks, "allow_checks", rules.allow_checks),
+        ("checkmate", rules.checkmate != "mated-side-loses", "a royal piece", royal),
+    ]
+    for name, piece in rules.pieces.items():
+        limited = piece.drop_region != "all" or piece.drop_file_limit or piece.drop_mate is not True
+        zoned = piece.promotion_zone != "last rank" or not piece.must_promote
+        arises = any(name in targets for targets in promotions.values())
+        needs += [
+            (f"The {name}'s way of promoting", zoned, "promotes_to or flips_to", promotions[name]),
+            (f"The {name}'s promotion_limit", piece.promotion_limit, "a promotion to it", arises),
+            (f"The {name}'s unlimited", piece.unlimited, "drops", drops),
+            (f"The {name}'s limit on drops", limited, "drops", drops),
+            (
+                f"The {name}'s survives_explosions",
+                piece.survives_explosions,
+                "explosions",
+                rules.explosions,
+            ),
+        ]
+    for key, is_set, needed, is_there in needs:
+        if is_set and not is_there:
+            yield f"{key} has no effect without {needed}."
+    if castling and board.fen().split()[2] == "-":
+        yield "Castling is on, but start gives no castling rights, such as KQkq."
+    if rules.row and rules.row.length > _longest_row(rules, rules.row.directions):
+        yield f"A row of {rules.row.length} does not fit on the board."
+
+
+def _longest_row(rules: Rules, directions: Sequence[str]) -> int:
+    lengths = {"horizontal": rules.files, "vertical": rules.ranks}
+    return max((lengths.get(name, min(lengths.values())) for name in directions), default=0)
+
+
+def _idle_keys(rules: Rules, board: Board, side: int) -> Iterator[str]:
+    drops, captures_to_hand = for_side(rules.drops, side), for_side(rules.captures_to_hand, side)
+    supplied = any(piece.unlimited for piece in rules.pieces.values())
+    if drops and not (captures_to_hand or supplied or any(board.hand(side == WHITE).values())):
+        yield "There is never anything to drop. Set captures_to_hand, or fill the hand in start."
+    if not drops and (captures_to_hand or any(board.hand(side == WHITE).values())):
+        yield "The pieces in hand can never be used. Set drops = true."
+    if for_side(rules.must_drop, side) and not drops:
+        yield "The key must_drop has no effect without drops."
+
+
+def _out_of_reach(rules: Rules, reaches: list[Reach], side: int) -> Iterator[str]:
+    reach = reaches[side]
+
+    def area(region: Region | BySide[Region], owner: int = side) -> frozenset[int]:
+        return squares(region, owner, rules.files, rules.ranks)
+
+    def never_in(name: str, region: Region | BySide[Region]) -> bool:
+        """With unequal armies, a region for both sides may well be meant for one."""
+        owners = [side] if isinstance(region, BySide) else SIDES
+        return not any(reaches[it].squares[name] & area(region, it) for it in owners)
+
+    for name, piece in rules.pieces.items():
+        visited = reach.squares[name]
+        if not visited:
+            continue
+        promotes = for_side(piece.promotes_to, side) or piece.flips_to
+        if promotes and name not in reach.promoting:
+            zone = phrases.place(piece.promotion_zone, rules)
+            yield f"The {name} can never promote: it cannot reach {zone}."
+        moving = [square for square in visited if destinations(rules, name, side, square)]
+        if for_side(piece.moves, side) and not moving:
+            yield f"The {name} can never move."
+        elif piece.pawn and not (promotes or rules.goal) and len(moving) < len(visited):
+            yield f"The {name} can never promote, and ends up unable to move."
+        if area(piece.double_step) and never_in(name, piece.double_step):
+            yield f"The {name} never stands where it may make its double step."
+        steps = betza.parse(for_side(piece.moves, side))
+        forwards = [it.ranks for it in steps if it.moves and it.ranks > 0 and it.reach == 1]
+        if area(piece.double_step) and not forwards:
+            yield f"The {name} has no single forward step for double_step to double."
+        elif ranks := [square // rules.files for square in area(piece.double_step)]:
+            room = max(ranks) if side == BLACK else rules.ranks - 1 - min(ranks)
+            if room < 2 * min(forwards):
+                yield f"The {name}'s double step would always leave the board."
+        for title, extra in piece.extra_moves.items():
+            if for_side(extra.moves, side) and never_in(name, extra.origin):
+                yield f'The {name} never stands where it may make its "{title}" moves.'
+
+
+def _surprises(rules: Rules, board: Board, reach: Reach, side: int) -> Iterator[str]:
+    """Rules that are plain alone, and do something else together."""
+
+    def area(region: Region | BySide[Region]) -> frozenset[int]:
+        return squares(region, side, rules.files, rules.ranks)
+
+    back_rank = {
+        square: piece.name
+        for square, piece in board.piece_map().items()
+        if piece.white == (side == WHITE) and square in area("first rank")
+    }
+    for name, piece in rules.pieces.items():
+        region = area(piece.region)
+        shuffled = rules.shuffle != "none" and name in back_rank.values()
+        if shuffled and not back_rank.keys() <= region:
+            yield f"The shuffle can put the {name} outside its region."
+        choices = for_side(piece.promotes_to, side) if name in reach.promoting else []
+        for choice in choices:
+            if not area(piece.promotion_zone) & area(rules.pieces[choice].region):
+                yield f"A promotion to {choice} always puts it outside its region."
+        if choices and rules.allow_stranded and name in reach.dropped:
+            targets = region & area(piece.drop_region)
+            if not all(destinations(rules, name, side, square) for square in targets):
+                yield (
+                    f"The {name} can be dropped where it can never move. Set its drop_region, "
+                    "or allow_stranded = false."
+                )
+    if for_side(rules.must_capture, side) and for_side(rules.self_capture, side):
+        yield "With must_capture and self_capture, a side can be forced to take its own pieces."
+
+
+def _goal(rules: Rules, reach: Reach, side: int) -> Iterator[str]:
+    if (goal := rules.goal) is None:
+        return
+    runners: Literal["all"] | list[str] = for_side(goal.pieces, side)
+    region = squares(goal.region, side, rules.files, rules.ranks)
+    names = list(rules.pieces) if runners == "all" else runners
+    reachable = region & set().union(*(reach.squares[name] for name in names))
+    if region and names and len(reachable) < goal.count:
+        kinds = "piece" if runners == "all" else listed(names, "or")
+        cause = "it has too few squares" if reachable else f"no {kinds} can get there"
+        yield f"The goal cannot be reached: {cause}."
+
+
+def _unused(rules: Rules, reaches: list[Reach]) -> Iterator[str]:
+    for name in rules.pieces:
+        if not any(reach.squares[name] for reach in reaches):
+            yield f"The {name} never appears. Put it into start, or let a piece promote to it."
+
+
+def _games(playtest: Playtest) -> Iterator[str]:
+    games = len(playtest.games)
+    if playtest.unfinished > games / 4:
+        yield (
+            f"{playtest.unfinished} of {games} random games had not ended after "
+            f"{MAX_PLIES} plies. Is an ending missing, such as move_clock or repetition?"
+        )
+    if games >= 20 and 0 < max(game.plies for game in playtest.games) <= 4:
+        yield "Every random game was over within two moves each."

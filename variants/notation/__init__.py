@@ -1,0 +1,1 @@
+"""Positions, moves and games as text: FEN, UCI, SAN, PGN and diagrams."""
