@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Key = tuple[str | int, ...]
+Seeds = NDArray[np.uint64]
 
 
 def seed_for(*key: str | int) -> int:
@@ -15,5 +16,5 @@ def seed_for(*key: str | int) -> int:
     return int.from_bytes(digest, "little")
 
 
-def seeds_for(key: Key, items: Iterable[int]) -> NDArray[np.uint64]:
+def seeds_for(key: Key, items: Iterable[int]) -> Seeds:
     return np.array([seed_for(*key, item) for item in items], dtype=np.uint64)

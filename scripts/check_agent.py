@@ -8,9 +8,9 @@ from collections import Counter
 
 import chess
 
-from azrun.measuring import lines as measure
-from azrun.measuring.games import LINE_PLIES, Subject, rows
-from azrun.measuring.plan import WINNING_PIECES, Measurement
+from azrun.measuring.games import WINNING_PIECES, Games, WonEndings
+from azrun.measuring.lines import Lines
+from azrun.measuring.table import Setup, Table
 from azrun.seeds import seeds_for
 from azrun.settings import OpeningSettings
 from azrun.store.agents import StoredAgent, find_agent
@@ -23,9 +23,10 @@ WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.Q
 CLEAR_LEAD = 5
 
 
-def played(stored: StoredAgent, table: str, count: int, **options: object) -> list[Row]:
-    subject = Subject(stored.variant, stored.weights, OpeningSettings(), MAX_PLIES)
-    return rows(subject, Measurement(table, count, 1, 0, options), ("check",), range(count))
+def played(stored: StoredAgent, table: Table, count: int, **options: object) -> list[Row]:
+    setup = Setup(stored.variant, stored.weights, OpeningSettings(), MAX_PLIES)
+    seeds = seeds_for(("check",), range(count)).tolist()
+    return [row for rows in table.play(setup, options, seeds) for row in rows]
 
 
 def lead(board: chess.Board) -> int:
@@ -38,7 +39,7 @@ def lead(board: chess.Board) -> int:
 
 def show_endings(stored: StoredAgent, simulations: int) -> None:
     for piece in WINNING_PIECES:
-        games = played(stored, "won_endings", ENDINGS, simulations=simulations, piece=piece)
+        games = played(stored, WonEndings(), ENDINGS, simulations=simulations, piece=piece)
         lengths = [game["plies"] for game in games if game["white_score"] == 1]
         longest = (max(lengths, default=-1) + 1) // 2
         print(f"Mates with a {piece}: {len(lengths)} of {ENDINGS}, in at most {longest} moves")
@@ -65,8 +66,7 @@ def show_openings(stored: StoredAgent, games: list[Row]) -> None:
         f"Distinct openings: {len(set(openings))} of {GAMES}, with {len(firsts)} first moves, "
         f"the commonest in {max(firsts.values()) / GAMES:.0%}"
     )
-    seeds = seeds_for(("check",), range(LINES))
-    lines = measure.prior_lines(stored.variant, stored.weights, LINE_PLIES, seeds)
+    lines = played(stored, Lines(), LINES)
     print(f"Opening entropy: {sum(row['entropy'] for row in lines) / LINES:.1f} nats")
 
 
@@ -79,7 +79,7 @@ def main() -> None:
         stored = find_agent(folder, "classical")
         print(f"\n== {folder}: {stored.name}")
         show_endings(stored, options.simulations)
-        games = played(stored, "games", GAMES, simulations=options.simulations)
+        games = played(stored, Games(), GAMES, simulations=options.simulations)
         show_repetitions(games)
         show_openings(stored, games)
 

@@ -138,7 +138,7 @@ def main() -> None:
     if options.out and options.out.exists():
         parser.error(f"{options.out} exists, and a study that resumes cannot be timed")
 
-    from azrun.studies.driver import compile_kernels
+    from azrun.workers.warmup import compile_kernels
 
     compile_kernels(print)
     with tempfile.TemporaryDirectory() as temporary:

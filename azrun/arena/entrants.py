@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
-from azrun.agent import Weights
 from azrun.errors import StudyError
+from azrun.networks.interface import Arrays
 from azrun.store import shipped
 from azrun.store.agents import StoredAgent, find_agent
 from azrun.store.files import file_name
@@ -58,7 +58,7 @@ class Entrant:
     kind: Kind
     name: str  # an engine's is empty until it has given it
     budget: Budget
-    weights: Weights | None = None
+    weights: Arrays | None = None
     command: tuple[str, ...] = ()
     options: dict[str, str] = field(default_factory=dict)  # an engine's, in the order to set them
     timeout: float = USUAL_TIMEOUT

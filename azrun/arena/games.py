@@ -6,17 +6,14 @@ from contextlib import closing
 from typing import NamedTuple
 
 from azrun.arena.entrants import Entrant
-from azrun.arena.seats import Clock, Forfeit, Seat, Turn, seat
+from azrun.arena.seats import Forfeit, Seat, seat
+from azrun.games.game import CUT_OFF, Game
 from azrun.games.openings import Opening
 from variants import Variant
 from variants.notation import pgn
 
-CUT_OFF = "cut-off"
-ON_TIME = "time forfeit"
-_GRACE = 0.05  # seconds beyond its clock that a move may take
 
-
-class Game(NamedTuple):
+class MatchGame(NamedTuple):
     white: str
     black: str
     start_fen: str
@@ -44,7 +41,7 @@ class Game(NamedTuple):
 
 def play_pair(
     variant: Variant, first: Entrant, second: Entrant, opening: Opening, max_plies: int, seed: int
-) -> tuple[Game, Game]:
+) -> tuple[MatchGame, MatchGame]:
     """`first` has White, and then Black."""
     generator = random.Random(seed)
     with closing(seat(first, variant)) as one, closing(seat(second, variant)) as other:
@@ -60,33 +57,22 @@ def _play(
     opening: Opening,
     max_plies: int,
     generator: random.Random,
-) -> Game:
-    """A game that is cut off is a draw. Nobody resigns."""
-    board = variant.board(opening.start_fen)
-    san = [board.san_and_push(board.parse_uci(move)) for move in opening.moves]
-    clocks = [Clock(*it.entrant.budget.clock) if it.entrant.budget.clock else None for it in seats]
-    seconds, moves, forfeit = [0.0, 0.0], [0, 0], None
+) -> MatchGame:
+    """A game that is cut off is a draw."""
+    game, (white, black) = Game(variant.board(opening.start_fen), generator), seats
+    for move in opening.moves:
+        game.push(game.board.parse_uci(move))
+    white.reset(black)
+    black.reset(white)
     try:
-        for side in range(2):
-            seats[side].new_game()
-        while not (outcome := board.outcome()) and board.ply < max_plies:
-            side, started = int(not board.turn), time.perf_counter()
-            turn = Turn(opening.start_fen, board, clocks[side], clocks[1 - side], generator)
-            move = seats[side].move(turn)
-            spent = time.perf_counter() - started
-            seconds[side], moves[side] = seconds[side] + spent, moves[side] + 1
-            if clock := clocks[side]:
-                if spent > clock.left + _GRACE:
-                    raise Forfeit(ON_TIME, f"{seats[side].entrant.name} lost on time.")
-                clocks[side] = clock._replace(left=max(clock.left - spent, 0) + clock.increment)
-            san.append(board.san_and_push(move))
-        score, ending = (
-            (outcome.white_score, outcome.termination.value) if outcome else (0.5, CUT_OFF)
-        )
+        white.prepare()
+        black.prepare()
+        game.play(white, black, max_plies)
+        score, ending, forfeit = game.white_score(0.5), game.termination, None
     except Forfeit as fault:
-        score, ending, forfeit = float(side), fault.kind, str(fault)
-    white, black = (it.entrant.name for it in seats)
-    thinking = tuple(zip(seconds, moves, strict=True))
-    return Game(
-        white, black, opening.start_fen, san, len(opening.moves), score, ending, forfeit, thinking
+        score, ending, forfeit = float(fault.seat is black), fault.kind, str(fault)
+    names = white.entrant.name, black.entrant.name
+    thinking = tuple((it.seconds, it.moves) for it in seats)
+    return MatchGame(
+        *names, opening.start_fen, game.san, len(opening.moves), score, ending, forfeit, thinking
     )

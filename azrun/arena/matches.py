@@ -14,17 +14,18 @@ from analysis.statistics.elo import SequentialTest
 from azrun.agent import Agent
 from azrun.arena import engines
 from azrun.arena.entrants import Entrant, read_entrants
-from azrun.arena.games import ON_TIME, Game, play_pair
-from azrun.arena.result import MatchResult, Pair, pair_score, standing, summarise
+from azrun.arena.games import MatchGame, play_pair
+from azrun.arena.result import MatchResult, Pair, interim, pair_score, summarise
+from azrun.arena.seats import ON_TIME
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
-from azrun.games.openings import openings as draw_openings
+from azrun.games.openings import match_openings
 from azrun.games.pgn_file import open_to_add
-from azrun.search.thinking import compile_search
+from azrun.networks.choice import network_of
 from azrun.seeds import seed_for
-from azrun.studies.driver import compile_kernels
 from azrun.uci.client import EngineError
 from azrun.workers.pool import WorkerPool, count_workers
+from azrun.workers.warmup import compile_kernels
 from variants import Variant
 
 MOST_GAMES = 1_000_000
@@ -90,7 +91,7 @@ def play_match(
         record = None if pgn is None else stack.enter_context(open_to_add(Path(pgn).expanduser()))
         compile_kernels(listener)
         for weights in filter(None, (one.weights, other.weights)):
-            compile_search(rules, weights, listener)
+            network_of(rules, weights).compile(listener)
         pool = stack.enter_context(WorkerPool(workers))
         listener(Notice(f"{one.name} against {other.name}, in {rules.name}."))
         return contest(rules, one, other, terms, pool, workers, listener, record)
@@ -124,12 +125,12 @@ def contest(
         if breakdowns == BREAKDOWNS_IN_A_ROW:
             raise EngineError(
                 f"The match is given up, since {breakdowns} pairs in a row had a forfeit. Until "
-                f"then: {standing(scores, terms.test)}. The last: {faults[-1]}"
+                f"then: {interim(scores, terms.test)}. The last: {faults[-1]}"
             )
         if terms.test and terms.test.accepted(scores):
             break
         if number % every == 0 and number < terms.pairs:
-            listener(Notice(standing(scores, terms.test)))
+            listener(Notice(interim(scores, terms.test)))
     return summarise(variant.name, terms.seed, played, terms.test)
 
 
@@ -143,8 +144,8 @@ def _pairs(
 ) -> Iterator[Pair]:
     networks = [it.weights for it in (first, second) if terms.openings == "sound"]
     choosers = [Agent(variant, weights) for weights in networks if weights is not None]
-    book = draw_openings(variant, choosers, terms.opening_plies, terms.seed)
-    waiting: deque[Future[tuple[Game, Game]]] = deque()
+    book = match_openings(variant, choosers, terms.opening_plies, terms.seed)
+    waiting: deque[Future[tuple[MatchGame, MatchGame]]] = deque()
     for number, opening in enumerate(islice(book, terms.pairs)):
         seed = seed_for(terms.seed, "games", number)
         waiting.append(

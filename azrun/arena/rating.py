@@ -16,18 +16,18 @@ from azrun.arena.matches import Terms, contest
 from azrun.arena.result import MatchResult, elo_text
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
-from azrun.search.thinking import compile_search
+from azrun.networks.choice import network_of
 from azrun.seeds import seed_for
+from azrun.settings import StudySettings
 from azrun.store.agents import StoredAgent, checkpoints, find_agent
 from azrun.store.contents import check_no_links
 from azrun.store.files import file_name, read_lines, write_atomically
 from azrun.store.manifest import read_manifest
 from azrun.store.runs import Run
-from azrun.studies.driver import compile_kernels
-from azrun.studies.settings import StudySettings
 from azrun.training.generations import generations
 from azrun.uci.names import is_chess
 from azrun.workers.pool import WorkerPool, count_workers
+from azrun.workers.warmup import compile_kernels
 
 LADDER_NODES = 20_000
 SKILL_LEVELS = range(21)
@@ -79,7 +79,7 @@ def rate(
     _check_is_free(target)
     target.mkdir(parents=True, exist_ok=True)
     compile_kernels(listener)
-    compile_search(rules, last.weights, listener)
+    network_of(rules, last.weights).compile(listener)
 
     with WorkerPool(workers) as pool:
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from analysis.statistics import elo
 from analysis.statistics.elo import Interval, Pairs, SequentialTest
-from azrun.arena.games import Game
+from azrun.arena.games import MatchGame
 
 RESULT_VERSION = 1
 
-Pair = tuple[Game, Game]  # the first player has White, and then Black
+Pair = tuple[MatchGame, MatchGame]  # the first player has White, and then Black
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def summarise(
     )
 
 
-def standing(pairs: Pairs, test: SequentialTest | None) -> str:
+def interim(pairs: Pairs, test: SequentialTest | None) -> str:
     score = elo.score_interval(pairs)
     text = f"{2 * sum(pairs.values()):,} games, {score.estimate:.1%}"
     text += f", Elo {elo_text(Interval(*map(elo.elo, score)))}"
@@ -93,6 +93,6 @@ def elo_text(interval: Interval) -> str:
     return "{:+z.0f} ({:+z.0f} to {:+z.0f})".format(*interval)
 
 
-def _milliseconds(games: Sequence[Game], player: int) -> float:
+def _milliseconds(games: Sequence[MatchGame], player: int) -> float:
     own = [game.thinking[(player + number) % 2] for number, game in enumerate(games)]
     return round(1000 * sum(it[0] for it in own) / max(sum(it[1] for it in own), 1), 2)

@@ -1,18 +1,23 @@
 """An entrant at the board."""
 
-import random
+import time
+from abc import ABC, abstractmethod
 from collections import deque
 from typing import NamedTuple
 
 from azrun.agent import Agent
 from azrun.arena import engines
 from azrun.arena.entrants import MOST_SIMULATIONS, Entrant
-from azrun.games import pairs as match
+from azrun.games.game import Choice, Game
+from azrun.games.players import fixed_player, searching_player
+from azrun.search.interface import Searcher
 from azrun.search.rollout import Rollout
 from azrun.search.thinking import Thinker, seconds_for_a_move
 from azrun.uci.client import Engine, EngineError
-from variants import Board, IllegalMoveError, Variant
-from variants.notation.moves import Move
+from variants import IllegalMoveError, Variant
+
+ON_TIME = "time forfeit"
+_GRACE = 0.05  # seconds beyond its clock that a move may take
 
 
 class Clock(NamedTuple):
@@ -20,60 +25,83 @@ class Clock(NamedTuple):
     increment: float
 
 
-class Turn(NamedTuple):
-    start_fen: str
-    board: Board
-    clock: Clock | None
-    other_clock: Clock | None
-    generator: random.Random
-
-
 class Forfeit(Exception):
-    """The mover loses. `kind` is a value of PGN's Termination tag."""
+    """`seat` loses. `kind` is a value of PGN's Termination tag."""
 
-    def __init__(self, kind: str, reason: str) -> None:
+    def __init__(self, seat: "Seat", kind: str, reason: str) -> None:
         super().__init__(reason)
-        self.kind = kind
+        self.seat, self.kind = seat, kind
 
 
-class OwnSeat:
-    def __init__(self, entrant: Entrant, variant: Variant) -> None:
-        self.entrant, budget = entrant, entrant.budget
-        nodes, self._thinker = budget.nodes or 1, None
-        if entrant.weights is None:
-            search: Agent | Rollout = Rollout(variant)
-            self._player = match.fixed_player(variant, entrant.kind, nodes)
-        else:
-            search = Agent(variant, entrant.weights)
-            self._player = match.searching_player(search, nodes)
-        if budget.movetime or budget.clock:
-            self._thinker = Thinker(search, reuse=True)
-
-    def new_game(self) -> None:
-        if self._thinker:
-            self._thinker.warm_up()
-
-    def move(self, turn: Turn) -> Move:
-        if self._thinker is None:
-            return self._player(turn.board, turn.generator)
-        budget, seed = self.entrant.budget, turn.generator.getrandbits(64)
-        limits = [budget.movetime / 1000] if budget.movetime else []
-        limits += [seconds_for_a_move(*turn.clock)] if turn.clock else []
-        steps = self._thinker.steps(turn.board, budget.nodes or MOST_SIMULATIONS, min(limits), seed)
-        return deque(steps, maxlen=1)[0].best
-
-    def close(self) -> None:
-        """There is nothing to end."""
-
-
-class EngineSeat:
-    """An engine that breaks down forfeits the game, and is started anew for the next."""
+class Seat(ABC):
+    """A `Player` with a clock, and with a count of its time in the current game."""
 
     def __init__(self, entrant: Entrant) -> None:
         self.entrant = entrant
+        self.reset(self)
+
+    def reset(self, opponent: "Seat") -> None:
+        self.opponent, self.seconds, self.moves = opponent, 0.0, 0
+        self.clock = Clock(*given) if (given := self.entrant.budget.clock) else None
+
+    def __call__(self, game: Game) -> Choice:
+        started = time.perf_counter()
+        choice = self._choose(game)
+        spent = time.perf_counter() - started
+        self.seconds, self.moves = self.seconds + spent, self.moves + 1
+        if clock := self.clock:
+            if spent > clock.left + _GRACE:
+                raise Forfeit(self, ON_TIME, f"{self.entrant.name} lost on time.")
+            self.clock = clock._replace(left=max(clock.left - spent, 0) + clock.increment)
+        return choice
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Before each game, off the clock."""
+
+    @abstractmethod
+    def _choose(self, game: Game) -> Choice: ...
+
+    def close(self) -> None:  # noqa: B027
+        """End whatever it has started."""
+
+
+class OwnSeat(Seat):
+    def __init__(self, entrant: Entrant, variant: Variant) -> None:
+        super().__init__(entrant)
+        budget = entrant.budget
+        nodes, self._thinker = budget.nodes or 1, None
+        if entrant.weights is None:
+            search: Searcher = Rollout(variant)
+            self._player = fixed_player(variant, entrant.kind, nodes)
+        else:
+            search = Agent(variant, entrant.weights)
+            self._player = searching_player(search, nodes)
+        if budget.movetime or budget.clock:
+            self._thinker = Thinker(search, reuse=True)
+
+    def prepare(self) -> None:
+        if self._thinker:
+            self._thinker.warm_up()
+
+    def _choose(self, game: Game) -> Choice:
+        if self._thinker is None:
+            return self._player(game)
+        budget, seed = self.entrant.budget, game.generator.getrandbits(64)
+        limits = [budget.movetime / 1000] if budget.movetime else []
+        limits += [seconds_for_a_move(*self.clock)] if self.clock else []
+        steps = self._thinker.steps(game.board, budget.nodes or MOST_SIMULATIONS, min(limits), seed)
+        return Choice(*deque(steps, maxlen=1)[0][:2])
+
+
+class EngineSeat(Seat):
+    """An engine that breaks down forfeits the game, and is started anew for the next."""
+
+    def __init__(self, entrant: Entrant) -> None:
+        super().__init__(entrant)
         self._engine: Engine | None = None
 
-    def new_game(self) -> None:
+    def prepare(self) -> None:
         try:
             self._engine = self._engine or engines.start(self.entrant)
             self._engine.send("ucinewgame")
@@ -81,27 +109,27 @@ class EngineSeat:
         except EngineError as error:
             raise self._broken(error) from error
 
-    def move(self, turn: Turn) -> Move:
+    def _choose(self, game: Game) -> Choice:
         assert self._engine is not None
         budget = self.entrant.budget
         limits = {"nodes": budget.nodes, "depth": budget.depth, "movetime": budget.movetime}
-        if turn.clock:
-            clocks = turn.clock, turn.other_clock or turn.clock
-            for side, clock in zip("wb" if turn.board.turn else "bw", clocks, strict=True):
+        if self.clock:
+            clocks = self.clock, self.opponent.clock or self.clock
+            for side, clock in zip("wb" if game.board.turn else "bw", clocks, strict=True):
                 limits[f"{side}time"] = max(round(1000 * clock.left), 1)
                 limits[f"{side}inc"] = round(1000 * clock.increment)
         words = " ".join(f"{name} {limit}" for name, limit in limits.items() if limit)
-        seconds = turn.clock.left if turn.clock else (budget.movetime or 0) / 1000
+        seconds = self.clock.left if self.clock else (budget.movetime or 0) / 1000
         try:
-            self._engine.send(engines.position(turn.start_fen, turn.board))
+            self._engine.send(engines.position(game.start_fen, game.board))
             answer = self._engine.best_move(words, seconds)
         except EngineError as error:
             raise self._broken(error) from error
         try:
-            return turn.board.parse_uci(answer)
+            return Choice(game.board.parse_uci(answer))
         except IllegalMoveError:
             reason = f'{self._engine.name} played "{answer[:20]}", which is not legal in'
-            raise Forfeit("rules infraction", f"{reason} {turn.board.fen()}") from None
+            raise Forfeit(self, "rules infraction", f"{reason} {game.board.fen()}") from None
 
     def close(self) -> None:
         if self._engine is not None:
@@ -110,10 +138,7 @@ class EngineSeat:
 
     def _broken(self, error: EngineError) -> Forfeit:
         self.close()
-        return Forfeit("abandoned", str(error))
-
-
-Seat = OwnSeat | EngineSeat
+        return Forfeit(self, "abandoned", str(error))
 
 
 def seat(entrant: Entrant, variant: Variant) -> Seat:

@@ -15,14 +15,17 @@ from statistics import median
 from azrun.benchmark import timings
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
-from azrun.store.files import Arrays
-from azrun.studies import planning, tasks
-from azrun.studies.driver import compile_kernels, drive
-from azrun.studies.settings import StudySettings
+from azrun.networks.choice import network_for
+from azrun.networks.fast.speed import timed_play
+from azrun.networks.interface import Arrays
+from azrun.settings import StudySettings
+from azrun.studies import planning
+from azrun.studies.driver import drive
 from azrun.studies.study_file import choose_variants, read_config
 from azrun.uci.client import Engine, EngineError
 from azrun.uci.names import is_chess
 from azrun.workers.pool import WorkerPool, count_workers
+from azrun.workers.warmup import compile_kernels
 from variants import Variant, load
 
 BENCHMARK_VERSION = 1
@@ -93,6 +96,7 @@ def bench(
         listener(Notice(f"Stockfish was not found, so there is no ratio. {advice}", warning=True))
     workers, small = count_workers(workers), _small_study(rules)
     settings, scaled = small.settings, small if study is None else _named_study(study)
+    network = network_for(rules, settings)
     compile_kernels(listener)
 
     name, nodes, simulations, positions = None, [], [], []
@@ -104,9 +108,7 @@ def bench(
                 name, rate = _time_stockfish(engine)
                 nodes.append(rate)
             key = ("bench", number)
-            play = worker.submit(
-                tasks.timed_play, rules, weights, settings.self_play, key, ROUND_SECONDS
-            ).result()
+            play = worker.submit(timed_play, network, weights, key, ROUND_SECONDS).result()
             simulations.append(float(round(play.simulations / play.seconds)))
             positions.append(float(round(len(play.samples) / play.seconds)))
         memory = worker.submit(timings.peak_memory_mb).result()
@@ -116,7 +118,7 @@ def bench(
         parts = worker.submit(timings.search_parts, rules, weights, seconds).result()
         depth, leaves = worker.submit(timings.perft, rules, seconds / 4).result()
         their_leaves = _time_perft(engine, rules, depth) if engine and is_chess(rules) else None
-        learned = worker.submit(timings.learner, rules, settings, weights, seconds).result()
+        learned = worker.submit(timings.learner, network, weights, seconds).result()
         if scaled is not small and workers > 1:
             _, on_one = _run(scaled, worker, 1, listener)
 
@@ -181,8 +183,8 @@ def _run(
 ) -> tuple[Arrays, float]:
     """The first run's weights, and the seconds that training and measuring took."""
     listener(Notice(f"Timing a study on {workers} worker{'s' * (workers > 1)}: {request.command}."))
-    rules = next(iter(request.variants.values()))
-    for warming in [pool.submit(timings.warm_up, rules, request.settings) for _ in range(workers)]:
+    network = network_for(next(iter(request.variants.values())), request.settings)
+    for warming in [pool.submit(timings.warm_up, network) for _ in range(workers)]:
         warming.result()
     with tempfile.TemporaryDirectory(prefix="azrun-bench-") as folder:
         study = planning.plan(Path(folder), request, pool)

@@ -6,17 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from azrun.agent import Agent, Weights
-from azrun.kernel.jit import entry, int64
-from azrun.networks.fast.kernel.inference import set_priors, set_value
-from azrun.search.kernel.tree import Tree
-from azrun.studies import tasks
-from azrun.studies.settings import StudySettings
+from azrun.agent import Agent
+from azrun.networks.fast.kernel.searching import revisit
+from azrun.networks.fast.search import FastSearch
+from azrun.networks.fast.speed import timed_play
+from azrun.networks.interface import Arrays, Network
 from variants import Variant
-from variants.kernel.generate import generate
 
 _SIMULATIONS = 400
-_PASSES = 10  # over a tree, in one call
 _LONGEST_GAME = 120
 _DEEPEST_PERFT = 12
 
@@ -29,35 +26,23 @@ class SearchParts(NamedTuple):
     value_and_policy: float
 
 
-@entry
-def _revisit(tree: Tree, with_value: bool, with_policy: bool) -> int:
-    """Work through every position of a finished search again, which spoils it. Counts them."""
-    for _ in range(_PASSES):
-        for index in range(tree.tally.nodes):
-            generate(tree.tables, tree.nodes[index].position, tree.moves)
-            if with_value:
-                set_value(tree, index)
-            if with_policy:
-                set_priors(tree, index)
-    return int64(_PASSES * tree.tally.nodes)
-
-
-def search_parts(variant: Variant, weights: Weights, seconds: float) -> SearchParts:
+def search_parts(variant: Variant, weights: Arrays, seconds: float) -> SearchParts:
     """On the positions that searches meet along a game.
 
     The network reads the attack maps of move generation, whose time is then taken off again.
     """
     agent, board = Agent(variant, weights), variant.board()
+    assert isinstance(agent.search, FastSearch)
     spent, positions = np.zeros(3), 0
     while spent.sum() < seconds:
         if board.outcome() or board.ply == _LONGEST_GAME:
             board = variant.board()
         best = agent.think(board, _SIMULATIONS).best
-        tree = agent.tree(_SIMULATIONS, board.ply)
-        positions += _revisit(tree, True, True)  # untimed: it loads the code and fills the caches
+        tree = agent.search.tree(_SIMULATIONS, board.ply)
+        positions += revisit(tree, True, True)  # untimed: it loads the code and fills the caches
         for stage in range(3):
             started = time.perf_counter()
-            _revisit(tree, stage > 0, stage > 1)
+            revisit(tree, stage > 0, stage > 1)
             spent[stage] += time.perf_counter() - started
         board.push(best)
     spent[1:] -= spent[0]
@@ -76,20 +61,20 @@ def perft(variant: Variant, seconds: float) -> tuple[int, float]:
     return depth, float(round(leaves / elapsed))
 
 
-def learner(variant: Variant, settings: StudySettings, weights: Weights, seconds: float) -> float:
+def learner(network: Network, weights: Arrays, seconds: float) -> float:
     """Positions learned from in a second, in one pass over so many seconds of self-play."""
-    samples = tasks.timed_play(variant, weights, settings.self_play, ("learner",), seconds).samples
-    state = tasks.start(variant, settings, seed=0).state
+    samples = timed_play(network, weights, ("learner",), seconds).samples
+    state = network.start(seed=0).state
     started = time.perf_counter()
-    tasks.learn(variant, settings, state, samples, settings.learner.rate)
+    network.learn(state, samples, network.settings.learner.rate)
     return float(round(len(samples) / (time.perf_counter() - started)))
 
 
-def warm_up(variant: Variant, settings: StudySettings) -> None:
+def warm_up(network: Network) -> None:
     """Have a new worker load the kernels."""
-    weights = tasks.start(variant, settings, seed=0).weights
-    learner(variant, settings, weights, 1e-3)
-    Agent(variant, weights).think(variant.board(), 1)
+    weights = network.start(seed=0).weights
+    learner(network, weights, 1e-3)
+    Agent(network.variant, weights).think(network.variant.board(), 1)
 
 
 def peak_memory_mb() -> float | None:

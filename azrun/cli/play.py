@@ -51,11 +51,11 @@ def play(
 ) -> None:
     """Play a game in the terminal."""
     from azrun.games.pgn_file import encoding_to_add
+    from azrun.networks.choice import network_of
     from azrun.play.opponents import choose
     from azrun.play.reading import DEFAULT_SIMULATIONS, MOST_SIMULATIONS
     from azrun.play.terminal import HELP, TerminalGame
-    from azrun.search.thinking import compile_search
-    from azrun.studies.driver import compile_kernels
+    from azrun.workers.warmup import compile_kernels
     from variants.explain.describe import describe
 
     simulations = DEFAULT_SIMULATIONS if simulations is None else simulations
@@ -69,7 +69,7 @@ def play(
         compile_kernels(display)
         rules, network = choose(folder, variant, run, checkpoint, trust_hooks)
         if network:
-            compile_search(rules, network.weights, display)
+            network_of(rules, network.weights).compile(display)
     board = rules.board(fen, seed=random.getrandbits(32))
 
     say(f"{rules.name}: {rules.description}" if rules.description else rules.name, "bold")

@@ -29,11 +29,11 @@ def serve(
     trust_hooks: TrustHooks = False,
 ) -> None:
     """Play in the browser, see the agent think, watch it learn, and try a rule."""
-    from azrun.studies.driver import compile_kernels
     from azrun.web import server
     from azrun.web.app import create_app
     from azrun.web.guard import Hosts
     from azrun.web.library import Library
+    from azrun.workers.warmup import compile_kernels
 
     library = Library(folder and folder.expanduser(), trust_hooks)
     with server.listen(host, port) as listener, Display() as display:

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from azrun.agent import Agent
+from azrun.games.game import Choice, Game
 from variants import Board
-from variants.notation.moves import Move
 
 _CURIOSITY = 0.3  # UCB's constant, for values from -1 to 1
 _SHARE = 0.15  # of the room that is left, for each move: early moves are the hard ones
@@ -51,8 +51,9 @@ class Book:
         # With the ply in the key there are no cycles. Repetitions go by the first line that came.
         self._entries: dict[tuple[int, int, int], _Entry] = {}
 
-    def choose(self, board: Board) -> tuple[Move, float]:
-        """Grow from this position, and return the best move with the mover's value."""
+    def __call__(self, game: Game) -> Choice:
+        """As a `Player`: grow from this position, and choose the best move."""
+        board = game.board
         positions = math.ceil(_SHARE * (self._size - len(self._entries)))
         root, _ = self._entry(board)
         while positions > 0 and not root.settled:
@@ -63,7 +64,7 @@ class Book:
         best = int(np.lexsort((root.visits, wins, root.values))[-1])
         if wins[root.searched]:
             best = root.searched
-        return board.legal_moves[best], root.value
+        return Choice(board.legal_moves[best], root.value)
 
     def _descend(self, board: Board, entry: _Entry) -> int:
         """Follow one line, and return the number of new positions. Only known ones are explored."""

@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from variants.kernel.jit import SOURCES, Compiler
+from variants.kernel.jit import PACKAGE, Compiler
 
-_compiler = Compiler(SOURCES, Path(__file__).parent, fastmath=True)
+Floats = NDArray[np.float32]
+Records = NDArray[np.void]
+
+_compiler = Compiler(PACKAGE, Path(__file__).parents[1], fastmath=True)
 kernel, inlined, entry = _compiler.kernel, _compiler.inlined, _compiler.entry
-CACHE = _compiler.cache
+implements, CACHE = _compiler.implements, _compiler.cache
 
 # Numba compiles a function anew for each type of argument, and takes each constant for a type.
 int64 = cast(Callable[[Any], int], np.int64)

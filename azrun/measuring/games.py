@@ -1,146 +1,182 @@
-"""The pure tasks of measuring: one function for each table, from seeds to rows.
+"""The tables of whole games: an opening, and then the search's best moves to the end."""
 
-A row's `item` says which seed it came from. A probe that does not apply to the rules gives none.
-"""
+from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+import math
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
-import numpy as np
-from numpy.typing import NDArray
+import pyarrow.compute
 
-from azrun.games import pairs as match
+from azrun.agent import Agent
 from azrun.games import positions
-from azrun.measuring import lines as measure
-from azrun.measuring.plan import Measurement
-from azrun.seeds import Key, seeds_for
-from azrun.settings import OpeningSettings
-from azrun.store.files import Arrays
-from azrun.store.row_files import Row
-from variants.variant import Variant
+from azrun.games.book import Book
+from azrun.games.game import Game
+from azrun.games.openings import opening_player, opening_plies
+from azrun.games.players import searching_player
+from azrun.measuring.table import (
+    OPENING_WORK,
+    Measurement,
+    Options,
+    Plies,
+    Score,
+    Setup,
+    Table,
+    Wanted,
+)
+from azrun.store.columns import Between
+from azrun.store.manifest import Manifest
+from azrun.store.runs import Run
 
-Seeds = NDArray[np.uint64]
+if TYPE_CHECKING:
+    import pandas as pd
 
-LINE_PLIES = 20
-
-
-class Rival(NamedTuple):
-    variant: Variant
-    weights: Arrays
-
-
-class Subject(NamedTuple):
-    variant: Variant
-    weights: Arrays
-    opening: OpeningSettings
-    max_plies: int
-    rival: Rival | None = None
-
-
-def rows(subject: Subject, measurement: Measurement, key: Key, items: range) -> list[Row]:
-    found = PROBES[measurement.table](subject, seeds_for(key, items), **measurement.options)
-    return [row | {"item": items[row["item"]]} for row in found]
+WINNING_PIECES = ("queen", "rook")
+BOOK_PLIES = 30  # over which a book's searches are spread
 
 
-def _games(
-    subject: Subject,
-    seeds: Seeds,
-    simulations: int,
-    fen: str | None = None,
-    book: int = 0,
-    **opening: Any,
-) -> list[Row]:
-    variant, weights, usual, max_plies, _ = subject
-    changed = usual.model_copy(update=opening)
-    games = measure.play_games(variant, weights, changed, simulations, max_plies, seeds, fen, book)
-    return [game | {"item": item} for item, game in enumerate(games)]
+class GameRow(TypedDict):
+    start_fen: str
+    moves: str  # in UCI, with spaces between
+    san: str
+    termination: str
+    plies: Plies
+    opening_plies: Plies
+    white_score: Score  # NaN if it was cut off
+    values: list[Annotated[float, Between(-0.01, 1.01)]]  # White's expected score before each ply
 
 
-def _best_play(subject: Subject, seeds: Seeds, simulations: int, book: int = 0) -> list[Row]:
-    return _games(subject, seeds, simulations, book=book, plies=0)
+def play_games(
+    setup: Setup, simulations: int, starts: Iterable[Game], book_size: int = 0, **opening: float
+) -> Iterator[list[GameRow]]:
+    """`opening` changes the setup's. With `book_size`, a book of so many positions plays on."""
+    agent, settings = Agent(setup.variant, setup.weights), setup.opening.model_copy(update=opening)
+    plies = min(opening_plies([setup.variant], settings), setup.max_plies)
+    opener, player = (
+        opening_player(agent, settings, simulations),
+        searching_player(agent, simulations),
+    )
+    for game in starts:
+        if book_size:
+            player = Book(agent, book_size, simulations, setup.max_plies)
+        game.play(opener, opener, plies).play(player, player, setup.max_plies)
+        yield [
+            GameRow(
+                start_fen=game.start_fen,
+                moves=" ".join(game.moves),
+                san=" ".join(game.san),
+                termination=game.termination,
+                plies=game.board.ply,
+                opening_plies=min(plies, game.board.ply),
+                white_score=game.white_score(math.nan),
+                values=game.values,
+            )
+        ]
 
 
-def _set_openings(subject: Subject, seeds: Seeds, simulations: int, opening: str) -> list[Row]:
-    if positions.why_unplayable(subject.variant, opening):
-        return []
-    return _games(subject, seeds, simulations, positions.after_opening(subject.variant, opening))
+def _starts(setup: Setup, seeds: list[int], fen: str | None = None) -> Iterator[Game]:
+    return (Game.seeded(setup.variant, seed, fen) for seed in seeds)
 
 
-def _won_endings(subject: Subject, seeds: Seeds, simulations: int, piece: str) -> list[Row]:
-    if not positions.wins_against_bare_king(subject.variant, piece):
-        return []
-    found = []
-    for item, seed in enumerate(seeds):
-        fen = positions.against_bare_king(subject.variant, piece, int(seed))
-        (game,) = _games(subject, seeds[item : item + 1], simulations, fen, plies=0)
-        found.append(game | {"item": item})
-    return found
+def _at(simulations: int, games: int, **options: object) -> Wanted:
+    return Wanted(games, simulations + OPENING_WORK, {"simulations": simulations} | options)
 
 
-def _lines(subject: Subject, seeds: Seeds) -> list[Row]:
-    lines = measure.prior_lines(subject.variant, subject.weights, LINE_PLIES, seeds)
-    return [_by_item(row) for row in lines]
+class Games(Table):
+    """Those of the verdict, and of the ladder's other budgets."""
+
+    name, row = "games", GameRow
+
+    def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
+        measure = manifest.settings.measure
+        yield _at(measure.simulations, measure.games)
+        yield from (_at(rung.simulations, rung.games) for rung in measure.ladder)
+
+    def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
+        return play_games(setup, options["simulations"], _starts(setup, seeds))
+
+    def for_analysis(self, rows: pd.DataFrame, measurement: Measurement) -> pd.DataFrame:
+        return rows.rename(columns={"item": "game"})
+
+    def contradiction(self, rows: Any, items: range) -> str | None:
+        """There is one game for each item, with as many moves and values as plies."""
+        lengths = [[len(it.split()) for it in rows[name].to_pylist()] for name in ("moves", "san")]
+        lengths.append(pyarrow.compute.list_value_length(rows["values"]).to_pylist())
+        is_complete = len(rows) == len(items) and rows["item"].to_pylist() == list(items)
+        agree = is_complete and lengths == [rows["plies"].to_pylist()] * 3
+        return None if agree else "its games contradict themselves"
 
 
-def _sound(subject: Subject, seeds: Seeds) -> list[Row]:
-    lines = measure.sound_lines(subject.variant, subject.weights, subject.opening, seeds)
-    return [_by_item(row) for row in lines]
+class Breadth(Games):
+    """After narrower and broader openings."""
+
+    name = "breadth"
+
+    def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
+        measure, opening = manifest.settings.measure, manifest.settings.opening
+        for margin in measure.margins:
+            if opening.kind == "broad" and margin != opening.margin:
+                yield _at(measure.simulations, measure.margin_games, margin=margin)
+
+    def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
+        starts = _starts(setup, seeds)
+        return play_games(setup, options["simulations"], starts, margin=options["margin"])
 
 
-def _distances(subject: Subject, seeds: Seeds, rival: str) -> list[Row]:
-    assert subject.rival is not None
-    variant, weights = subject.variant, subject.weights
-    lines = measure.line_distances(variant, weights, *subject.rival, LINE_PLIES, seeds)
-    return [_by_item(row) for row in lines]
+class SetOpenings(Games):
+    name = "set_openings"
+
+    def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
+        measure = manifest.settings.measure
+        for line in measure.set_openings:
+            yield _at(measure.simulations, measure.set_opening_games, opening=line)
+
+    def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
+        if not positions.why_unplayable(setup.variant, options["opening"]):
+            fen = positions.after_opening(setup.variant, options["opening"])
+            yield from play_games(setup, options["simulations"], _starts(setup, seeds, fen))
 
 
-def _by_item(row: Row) -> Row:
-    return {"item" if name == "line" else name: value for name, value in row.items()}
+class BestPlay(Games):
+    """One game without an opening."""
+
+    name = "best_play"
+
+    def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
+        measure = manifest.settings.measure
+        if budget := measure.best_play_simulations:
+            book = {"book": measure.best_play_book} if measure.best_play_book else {}
+            searches = max(measure.best_play_book // BOOK_PLIES, 1)
+            yield Wanted(1, budget * searches, {"simulations": budget} | book)
+
+    def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
+        starts, book = _starts(setup, seeds), options.get("book", 0)
+        return play_games(setup, options["simulations"], starts, book, plies=0)
 
 
-def _health(
-    subject: Subject, seeds: Seeds, opponent: Any, simulations: int, playouts: int | None = None
-) -> list[Row]:
-    return _pairs(subject, seeds, opponent, simulations, playouts)
+class WonEndings(Games):
+    """King and one piece against a bare king."""
 
+    name = "won_endings"
 
-def _matches(
-    subject: Subject,
-    seeds: Seeds,
-    simulations: int,
-    opponent_simulations: int,
-    rival: str | None = None,
-) -> list[Row]:
-    opponent = subject if rival is None else subject.rival
-    if opponent is None:
-        return []
-    return _pairs(subject, seeds, opponent.weights, simulations, opponent_simulations)
-
-
-def _pairs(
-    subject: Subject, seeds: Seeds, opponent: Any, simulations: int, other_budget: int | None
-) -> list[Row]:
-    """Two games for each seed, one with each colour. Each pair is a match of its own."""
-    variant, weights, _, max_plies, _ = subject
-    found = []
-    for item, seed in enumerate(seeds.tolist()):
-        pair = seeds_for((seed,), range(2))
-        scores = match.play_match(
-            variant, weights, opponent, simulations, pair, max_plies, other_budget
+    def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
+        games, budget = (
+            manifest.settings.measure.ending_games,
+            manifest.settings.measure.simulations,
         )
-        found += [{"item": item, "score": score} for score in scores.tolist()]
-    return found
+        for piece in WINNING_PIECES:
+            yield Wanted(games, budget, {"simulations": budget, "piece": piece})
 
+    def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
+        variant, piece = setup.variant, options["piece"]
+        if positions.wins_against_bare_king(variant, piece):
+            starts = (
+                Game.seeded(variant, it, positions.against_bare_king(variant, piece, it))
+                for it in seeds
+            )
+            yield from play_games(setup, options["simulations"], starts, plies=0)
 
-PROBES: dict[str, Callable[..., list[Row]]] = {
-    "games": _games,
-    "breadth": _games,
-    "best_play": _best_play,
-    "set_openings": _set_openings,
-    "won_endings": _won_endings,
-    "lines": _lines,
-    "sound": _sound,
-    "distances": _distances,
-    "health": _health,
-    "matches": _matches,
-}
+    def for_analysis(self, rows: pd.DataFrame, measurement: Measurement) -> pd.DataFrame:
+        ending = f"king and {measurement.options['piece']} against king"
+        wins = int((rows["white_score"] == 1).sum())
+        return measurement.total(rows).assign(ending=ending, wins=wins)

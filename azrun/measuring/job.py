@@ -1,20 +1,21 @@
-"""Playing the games that the report is made from, a batch at a time."""
+"""Playing the games that the report is made from, a batch at a time. None is trained on."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from azrun.errors import DamagedFileError
+from azrun.errors import DamagedFileError, StudyError
 from azrun.events import Listener, Notice, Progress
-from azrun.measuring import games as probes
-from azrun.measuring.plan import Measurement, health, measurements
-from azrun.store.columns import read_rows
+from azrun.measuring.plan import GAMES, HEALTH, measurements
+from azrun.measuring.table import Measurement, Rival, Setup
+from azrun.networks.choice import network_for
+from azrun.networks.interface import Arrays
 from azrun.store.files import set_aside
 from azrun.store.folder import Study
-from azrun.store.row_files import Row, list_parts, write_part
+from azrun.store.row_files import Row, write_row_file
 from azrun.store.runs import Run
-from azrun.studies import tasks
 from azrun.training.snapshots import last_agent
 from azrun.workers import groups
 from azrun.workers.scheduler import FEW_PIECES, Steps, call, spread_batches
@@ -23,62 +24,55 @@ BATCH_WORK = 12_000  # about four seconds of one core in chess
 SMALLEST_BATCH = 8
 
 
-def measure(study: Study, run: Run, listener: Listener) -> Steps[None]:
-    """Play whatever has not been measured of this run."""
-    wanted = measurements(study.manifest, run)
+def measure(study: Study, run: Run, listener: Listener, under: str | None = None) -> Steps[None]:
+    """Play whatever has not been measured of this run, by its own rules or `under` others."""
+    wanted = measurements(study.manifest, run, under)
     for measurement in wanted:
-        _set_damage_aside(run, measurement, listener)
-    tell = _teller(run, wanted, listener)
+        _set_damage_aside(measurement, listener)
+    tell = _teller(wanted, listener)
     for measurement in wanted:
         try:
-            yield from _take(study, run, measurement, tell)
+            yield from _take(study, measurement, tell)
         except DamagedFileError as error:
-            if measurement.table == "games":
+            if measurement.table is GAMES:
                 raise
             listener(Notice(f"{error} {run.name} goes without {measurement.label}.", warning=True))
 
 
-def check_health(study: Study, run: Run, positions: int, listener: Listener) -> Steps[None]:
-    """Play the fixed opponents with the weights of a milestone."""
-    tell = _teller(run, measurements(study.manifest, run), listener)
-    for measurement in health(study.manifest, positions):
-        yield from _take(study, run, measurement, tell)
+def check_health(study: Study, run: Run, listener: Listener, checkpoint: int) -> Steps[None]:
+    """Play the fixed opponents with the weights of a checkpoint."""
+    wanted = measurements(study.manifest, run)
+    tell = _teller(wanted, listener)
+    for measurement in wanted:
+        if measurement.table is HEALTH and measurement.checkpoint == checkpoint:
+            yield from _take(study, measurement, tell)
 
 
-def progress(run: Run, wanted: Sequence[Measurement]) -> Progress:
-    done = sum(measurement.work * measurement.done(run) for measurement in wanted)
-    return Progress("measuring", run.name, done, sum(m.work * m.count for m in wanted))
+def progress(wanted: Sequence[Measurement]) -> Progress:
+    done = sum(it.work * it.done() for it in wanted)
+    return Progress("measuring", wanted[0].run.name, done, sum(it.work * it.count for it in wanted))
 
 
-def _take(
-    study: Study, run: Run, measurement: Measurement, tell: Callable[[int], None]
-) -> Steps[None]:
-    missing = measurement.missing(run)
-    if not missing:
+def _take(study: Study, measurement: Measurement, tell: Callable[[int], None]) -> Steps[None]:
+    if not (missing := measurement.missing()):
         return
-    variant, settings = study.variants[run.variant], study.settings
-    rival = yield from _rival(study, run, measurement)
-    opening = settings.opening.model_copy(update={"plies": study.manifest.opening_plies})
-    weights = run.weights(measurement.positions)
-    subject = probes.Subject(variant, weights, opening, settings.measure.max_plies, rival)
-    play = partial(probes.rows, subject, measurement, (*run.key, measurement.label))
-
-    columns = {"variant": run.variant, "run": run.number} | measurement.options
+    network = study.network(measurement.run.variant)
+    play = partial(measurement.rows, (yield from _setup(study, measurement)))
 
     def write(items: range, rows: list[Row]) -> None:
-        write_part(measurement.folder(run), items, [columns | row for row in rows])
+        write_row_file(measurement.folder, items, rows)
         tell(len(items) * measurement.work)
 
-    if settings.network.kind == "resnet":
-        task = groups.of_missing(play, measurement.count, missing, settings)
-        numbers, work = range(len(task.groups)), measurement.work * len(task.groups[0])
+    if network.games_per_task:
+        left = groups.within(groups.cut(measurement.count, network.games_per_task), missing)
+        task = groups.Grouped(groups.Together(play, network), left)
+        numbers, work = range(len(left)), measurement.work * len(left[0])
         while numbers:
             done, played = yield from spread_batches(task, numbers, FEW_PIECES, work)
             numbers = numbers[len(done) :]
             for number, found in zip(done, chain.from_iterable(played), strict=True):
-                write(task.groups[number], found)
+                write(left[number], found)
         return
-
     batch = max(BATCH_WORK // measurement.work, SMALLEST_BATCH)
     for gap in missing:
         while gap:
@@ -93,35 +87,47 @@ def _take(
                 write(done[start : start + batch], rows[number])
 
 
-def _rival(study: Study, run: Run, measurement: Measurement) -> Steps[probes.Rival | None]:
-    """A rival keeps its own rules, except in a match: there it plays by this run's, if it can."""
-    if measurement.rival is None:
+def _setup(study: Study, measurement: Measurement) -> Steps[Setup]:
+    run, name, rival = measurement.run, measurement.variant, None
+    weights = yield from _weights_under(study, run, name, measurement.checkpoint)
+    if weights is None:
+        raise StudyError(f"{run.name} cannot play {name}: the board or the pieces are new to it.")
+    if measurement.rival:
+        other = study.run(measurement.rival, run.number)
+        its_rules = other.variant if measurement.table.rival_keeps_its_rules else name
+        its_weights = yield from _weights_under(study, other, its_rules, other.positions)
+        rival = None if its_weights is None else Rival(study.variants[its_rules], its_weights)
+    opening = study.settings.opening.model_copy(update={"plies": study.manifest.opening_plies})
+    return Setup(study.variants[name], weights, opening, study.settings.measure.max_plies, rival)
+
+
+def _weights_under(study: Study, run: Run, name: str, checkpoint: int) -> Steps[Arrays | None]:
+    """A run's network for play by those rules, if board and pieces allow."""
+    if name == run.variant:
+        return run.weights(checkpoint)
+    network = network_for(study.variants[name], study.manifest.settings_of(run.variant))
+    state, trained_on = last_agent(run).state, study.variants[run.variant]
+    if not network.can_adopt(trained_on):
         return None
-    other, its_rules = study.run(measurement.rival, run.number), study.variants[measurement.rival]
-    if measurement.table != "matches":
-        return probes.Rival(its_rules, other.weights())
-    variant, state = study.variants[run.variant], last_agent(other).state
-    settings = study.manifest.settings_of(other.variant)
-    weights = yield from call(tasks.weights_under, variant, settings, its_rules, state)
-    return None if weights is None else probes.Rival(variant, weights)
+    return (yield from call(network.adopt, trained_on, state)).weights
 
 
-def _teller(run: Run, wanted: Sequence[Measurement], listener: Listener) -> Callable[[int], None]:
+def _teller(wanted: Sequence[Measurement], listener: Listener) -> Callable[[int], None]:
     """A function that reports progress, given the work that has just been done."""
-    latest = progress(run, wanted)
+    latest = progress(wanted)
 
     def tell(work: int) -> None:
         nonlocal latest
-        latest = Progress("measuring", run.name, latest.done + work, latest.total)
+        latest = replace(latest, done=latest.done + work)
         listener(latest)
 
     return tell
 
 
-def _set_damage_aside(run: Run, measurement: Measurement, listener: Listener) -> None:
-    for part in list_parts(measurement.folder(run), measurement.count):
+def _set_damage_aside(measurement: Measurement, listener: Listener) -> None:
+    for file in measurement.files():
         try:
-            read_rows(part, run, measurement)
+            measurement.read(file)
         except DamagedFileError as error:
             listener(Notice(f"{error} Its games will be played again.", warning=True))
-            set_aside(part.path)
+            set_aside(file.path)

@@ -8,12 +8,11 @@ import pyarrow
 from analysis import StudyData
 from azrun.errors import DamagedFileError, StudyError
 from azrun.games import positions
-from azrun.measuring.plan import Measurement, measurements
-from azrun.store.columns import read_rows
+from azrun.measuring import method
+from azrun.measuring.plan import measurements
+from azrun.measuring.table import Measurement
 from azrun.store.folder import Study
-from azrun.store.row_files import list_parts
 from azrun.store.runs import Run
-from azrun.studies import method
 
 NOTES_IN_AN_ERROR = 5
 
@@ -26,8 +25,8 @@ def gather(study: Study) -> StudyData:
     for run in sorted(study.runs, key=lambda run: settings.variants.index(run.variant)):
         wanted = measurements(manifest, run)
         for measurement in wanted:
-            if (rows := _read(run, measurement, notes)) is not None:
-                found[measurement.table].append(_shape(rows, run, measurement))
+            if (rows := table_of(measurement, notes)) is not None:
+                found[measurement.table.name].append(rows)
         notes += _what_is_missing(run, wanted)
 
     tables = {name: pd.concat(frames, ignore_index=True) for name, frames in found.items()}
@@ -42,7 +41,7 @@ def gather(study: Study) -> StudyData:
         baseline=manifest.baseline,
         headline_simulations=settings.measure.simulations,
         headline_margin=settings.opening.margin if settings.opening.kind == "broad" else None,
-        method=method.describe(manifest),
+        method=method.describe(study),
         command=manifest.command,
         notes=[*notes, *_unplayable_openings(study)],
         paired=manifest.paired,
@@ -52,36 +51,19 @@ def gather(study: Study) -> StudyData:
     )
 
 
-def _read(run: Run, measurement: Measurement, notes: list[str]) -> pd.DataFrame | None:
+def table_of(measurement: Measurement, notes: list[str]) -> pd.DataFrame | None:
+    """Its rows, as `analysis` reads them. Damaged files are left out, with a note."""
     tables = []
-    for part in list_parts(measurement.folder(run), measurement.count):
+    for file in measurement.files():
         try:
-            tables.append(read_rows(part, run, measurement))
+            tables.append(measurement.read(file))
         except DamagedFileError as error:
             notes.append(f"{error} Its rows are left out; `azrun evaluate` plays them again.")
     if not any(len(table) for table in tables):
         return None
     rows: pd.DataFrame = pyarrow.concat_tables(tables, promote_options="permissive").to_pandas()
     rows = rows[rows["item"] < measurement.count]
-    return rows if len(rows) else None
-
-
-def _shape(rows: pd.DataFrame, run: Run, measurement: Measurement) -> pd.DataFrame:
-    """Stored rows are games or plies. Matches and endings are reported as totals."""
-    if measurement.table in ("lines", "sound", "distances"):
-        return rows.rename(columns={"item": "line", "rival": "other"})
-    if measurement.table not in ("health", "matches", "won_endings"):
-        return rows.rename(columns={"item": "game"})
-
-    total = rows.iloc[:1][["variant", "run", *measurement.options]].assign(games=len(rows))
-    if measurement.table == "won_endings":
-        ending = f"king and {measurement.options['piece']} against king"
-        return total.assign(ending=ending, wins=int((rows["white_score"] == 1).sum()))
-    total = total.assign(score=rows["score"].mean())
-    if measurement.table == "health":
-        return total.assign(positions=measurement.positions - (run.inherited if run.origin else 0))
-    opponent = "baseline" if measurement.rival else "self"
-    return total.drop(columns="rival", errors="ignore").assign(opponent=opponent)
+    return measurement.table.for_analysis(rows, measurement) if len(rows) else None
 
 
 def _what_is_missing(run: Run, wanted: list[Measurement]) -> list[str]:
@@ -89,9 +71,9 @@ def _what_is_missing(run: Run, wanted: list[Measurement]) -> list[str]:
         return [f"{run.name} failed: {run.failure}"]
     if not run.trained:
         return [f"{run.name} has not finished training, and is left out."]
-    if (games := wanted[0].done(run)) < wanted[0].count:
+    if (games := wanted[0].done()) < wanted[0].count:
         return [f"{run.name} has played {games:,} of its {wanted[0].count:,} games."]
-    if any(measurement.missing(run) for measurement in wanted):
+    if any(measurement.missing() for measurement in wanted):
         return [f"{run.name} has played its main games, but is not fully measured."]
     return []
 

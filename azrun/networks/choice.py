@@ -1,49 +1,35 @@
-"""Gradient steps, as pure functions from one stored state to the next, for either network."""
+"""The one place that tells the networks apart."""
 
-from types import ModuleType
+from pathlib import Path
 
-from azrun.networks.fast import learner as fast_learner
-from azrun.networks.interface import Learned, State
-from azrun.networks.samples import Samples
-from azrun.settings import LearnerSettings, NetworkSettings
+import numpy as np
+
+from azrun.errors import DamagedFileError, StudyError
+from azrun.networks.fast.network import FastNetwork
+from azrun.networks.interface import Arrays, Network
+from azrun.networks.resnet.network import ResNetwork
+from azrun.settings import StudySettings
 from variants import Variant
-from variants.compiler.forms import Form
+
+# By `network.kind`. The last one is taken to own any weights that no other claims.
+NETWORKS: dict[str, type[Network]] = {"resnet": ResNetwork, "fast": FastNetwork}
 
 
-def start(variant: Variant, network: NetworkSettings, seed: int) -> Learned:
-    return Learned(*_of(network).start(variant, network, seed))
+def network_for(variant: Variant, settings: StudySettings) -> Network:
+    return NETWORKS[settings.network.kind](variant, settings)
 
 
-def learn(
-    variant: Variant,
-    network: NetworkSettings,
-    settings: LearnerSettings,
-    state: State,
-    samples: Samples,
-    rate: float,
-) -> Learned:
-    """One pass over `samples`, in their order."""
-    return Learned(*_of(network).learn(variant, network, settings, state, samples, rate))
+def network_of(variant: Variant, weights: Arrays) -> Network:
+    """The kind that stored weights are of, for play."""
+    return next(it for it in NETWORKS.values() if it.owns(weights))(variant, StudySettings())
 
 
-def can_adopt(variant: Variant, parent: Variant) -> bool:
-    """Whether the parent's agent knows this board, seen the same way, and all of these pieces."""
-    ours, theirs = variant.symmetry, parent.symmetry
-    return (
-        variant.rules.files == parent.rules.files
-        and (ours.black_view, ours.files) == (theirs.black_view, theirs.files)
-        and all(Form(form.name) in parent.forms.forms for form in variant.forms.forms[1:])
-    )
-
-
-def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: State) -> Learned:
-    """The parent's agent under other rules."""
-    return Learned(*_of(network).adopt(variant, network, parent, state))
-
-
-def _of(network: NetworkSettings) -> ModuleType:
-    if network.kind == "fast":
-        return fast_learner
-    from azrun.networks.resnet import learner  # with torch, which takes a while
-
-    return learner
+def check_weights(network: Network, path: Path, weights: Arrays) -> None:
+    """Another run's whole weights count as damaged. A search checks the rest of their shape."""
+    if network_of(network.variant, weights).is_newer(weights):
+        raise StudyError(f"{path} was written by a newer azrun. Upgrade azrun.")
+    for (name, axis), size in network.weight_sizes().items():
+        if name not in weights or weights[name].shape[axis : axis + 1] != (size,):
+            raise DamagedFileError(f"{path} is damaged: it holds a network for other rules.")
+    if not all(np.isfinite(it).all() for it in weights.values() if it.dtype.kind == "f"):
+        raise DamagedFileError(f"{path} is damaged: it holds weights that are not numbers.")

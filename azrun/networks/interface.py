@@ -1,15 +1,164 @@
-"""What a learner hands on, whichever network it trains."""
+"""What training, measuring and play ask of a network."""
 
-from typing import Any, NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
-# Each parameter under its name, and the optimiser's state of it under "name.key".
-State = dict[str, NDArray[Any]]
+from azrun.errors import StudyError
+from azrun.events import Listener
+from azrun.networks.samples import Samples
+from azrun.search.interface import TreeSearch
+from azrun.seeds import Key
+from azrun.settings import NetworkSettings, StudySettings
+from variants import Variant
+from variants.compiler.forms import Form
+
+Arrays = dict[str, NDArray[Any]]
+Result = TypeVar("Result")
 
 
 class Learned(NamedTuple):
-    state: State
-    weights: dict[str, NDArray[Any]]  # folded for play
+    state: Arrays  # each parameter under its name, and the optimiser's state under "name.key"
+    weights: Arrays  # folded for play
     policy_loss: float = float("nan")
     value_loss: float = float("nan")
+
+
+class SelfPlayGame(NamedTuple):
+    start: str  # a FEN
+    moves: list[str]  # in UCI
+
+
+class SelfPlayResult(NamedTuple):
+    samples: Samples
+    plies: NDArray[np.int64]  # by game
+    white_scores: NDArray[np.float64]  # by game; NaN if it was cut off
+    simulations: int
+    last_game: SelfPlayGame | None  # None without seeds
+
+
+def game_of(variant: Variant, seed: int, codes: list[int]) -> SelfPlayGame:
+    moves = [variant.notation.move(code).uci() for code in codes]
+    return SelfPlayGame(variant.fens.format(variant.start(seed)), moves)
+
+
+class Pace(NamedTuple):
+    """How fast one worker plays and learns, and how large things are."""
+
+    device: str
+    cards: int  # that the workers of this machine share; 0 on the CPU
+    simulations: float  # a second
+    played: float  # positions a second
+    learned: float  # positions a second
+    plies: float  # in an untrained agent's game
+    position_bytes: float
+    state_bytes: int
+    weights_bytes: int
+    tree_bytes: float  # of all the searches of one worker
+    step_bytes: float  # the activations that a gradient step keeps
+
+    def workers_at_once(self, workers: int) -> int:
+        return min(self.cards or workers, workers)
+
+
+@dataclass(frozen=True)
+class Network(ABC):
+    """One kind of network, under some rules and settings.
+
+    It holds no weights, so its methods are pure tasks that any worker can take.
+    """
+
+    variant: Variant
+    settings: StudySettings
+
+    name: ClassVar[str]
+    adaptive_optimiser: ClassVar[str]
+    playing_power: ClassVar[float] = 1.0  # outside self-play, the prior is raised to this
+    process_bytes: ClassVar[float]  # of a process that has loaded it
+    overhead: ClassVar[float] = 1.0  # training's time, over that of its self-play and its steps
+
+    @staticmethod
+    @abstractmethod
+    def owns(weights: Arrays) -> bool:
+        """Whether the weights claim to be of this kind."""
+
+    @abstractmethod
+    def describe(self, others: Sequence[NetworkSettings]) -> str:
+        """Its size, for a report in which the `others` stand beside it."""
+
+    def compile(self, listener: Listener) -> None:  # noqa: B027
+        """Compile any kernels of its own that `workers.warmup` leaves out."""
+
+    @abstractmethod
+    def start(self, seed: int) -> Learned:
+        """From random weights."""
+
+    @abstractmethod
+    def adopt(self, parent: Variant, state: Arrays) -> Learned:
+        """From an agent of other rules, which it `can_adopt`."""
+
+    def can_adopt(self, parent: Variant) -> bool:
+        """Whether the parent's agent knows this board, seen the same way, and all the pieces."""
+        variant, ours, theirs = self.variant, self.variant.symmetry, parent.symmetry
+        return (
+            variant.rules.files == parent.rules.files
+            and (ours.black_view, ours.files) == (theirs.black_view, theirs.files)
+            and all(Form(form.name) in parent.forms.forms for form in variant.forms.forms[1:])
+        )
+
+    def take_over(self, parent: Variant, weights: Arrays) -> Learned:
+        """`adopt`, for an agent of which only the weights for play were kept."""
+        raise StudyError(f"A {self.name} cannot train on from its weights alone.")
+
+    @abstractmethod
+    def self_play(self, weights: Arrays, key: Key, games: range) -> SelfPlayResult:
+        """Each game depends on the key and its number alone, but for the rounding in a batch."""
+
+    @abstractmethod
+    def learn(self, state: Arrays, samples: Samples, rate: float) -> Learned:
+        """One pass over `samples`, in their order."""
+
+    @abstractmethod
+    def search(self, weights: Arrays, prior_power: float) -> TreeSearch:
+        """Raises ValueError for weights that do not fit the rules."""
+
+    @property
+    def games_per_task(self) -> int | None:
+        """If games share its batches, the most that do. Their results then depend on the group."""
+        return None
+
+    def together(self, jobs: Sequence[Callable[[], Result]]) -> list[Result]:
+        """Run functions that search with it, side by side if that fills its batches."""
+        return [job() for job in jobs]
+
+    @abstractmethod
+    def weight_sizes(self) -> dict[tuple[str, int], int]:
+        """The sizes that follow from the rules, by array and axis."""
+
+    def is_newer(self, weights: Arrays) -> bool:
+        """Whether weights that it `owns` are in a later format than it reads."""
+        return False
+
+    @abstractmethod
+    def no_samples(self) -> Samples:
+        """Empty arrays of the kinds that it learns from."""
+
+    @abstractmethod
+    def is_in_range(self, samples: Samples) -> bool:
+        """Whether `learn` may use their numbers as indices, unchecked."""
+
+    @abstractmethod
+    def guess_simulation_seconds(self) -> float:
+        """Without timing anything."""
+
+    @abstractmethod
+    def pace(self) -> Pace:
+        """By timing it for some seconds."""
+
+
+def bytes_of(arrays: Arrays) -> int:
+    return sum(array.nbytes for array in arrays.values())

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from azrun.kernel.spans import copy_spans
-from azrun.networks.fast.kernel.move_features import COLUMNS
 
 
 @dataclass(frozen=True)
@@ -30,25 +29,15 @@ class Samples:
         return len(self.outcomes)
 
     @classmethod
-    def empty(cls, positions: int = 0, features: int = 0, moves: int = 0) -> Self:
-        """Uninitialised, with room for so many."""
-        return cls(
-            np.empty(positions, np.int32),
-            np.empty(features, np.int32),
-            np.empty(positions, np.int32),
-            np.empty((moves, COLUMNS + 1), np.uint16),
-            np.empty((positions, 2), np.float32),
-        )
-
-    @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         return cls(*(arrays[field.name] for field in fields(cls)))
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
+        """Of one part or more."""
         if len(parts) == 1:
             return parts[0]
-        columns = zip(*(part.arrays().values() for part in parts or [cls.empty()]), strict=True)
+        columns = zip(*(part.arrays().values() for part in parts), strict=True)
         return cls(*map(np.concatenate, columns))
 
     def arrays(self) -> dict[str, NDArray[Any]]:

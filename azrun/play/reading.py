@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from azrun.agent import Agent, Thought
-from azrun.networks.resnet import is_resnet
+from azrun.agent import Agent
 from azrun.play.moves import move_number, numbered, written
+from azrun.search.interface import Searcher, Thought
 from azrun.search.rollout import Rollout
 from azrun.search.thinking import Thinker
 from azrun.store.agents import StoredAgent
@@ -50,14 +50,13 @@ class Reader:
     """A search, ready to run. Without a network, a simulation is a random playout."""
 
     def __init__(self, variant: Variant, network: StoredAgent | None) -> None:
-        self._instinct: Agent | None = None
+        self._raw_prior: Agent | None = None
         if network is None:
             self._thinker = Thinker(Rollout(variant))
         else:
             self._thinker = Thinker(agent := network.agent())
-            # The fast network's search flattens the prior. The instinct is the network's own.
-            is_plain = is_resnet(network.weights)
-            self._instinct = agent if is_plain else Agent(variant, network.weights, 1.0)
+            is_plain = agent.prior_power == 1  # or else its search flattens the prior
+            self._raw_prior = agent if is_plain else Agent(variant, network.weights, 1.0)
         self._thinker.warm_up()
 
     def think(
@@ -69,15 +68,15 @@ class Reader:
         """
         started = reported = time.monotonic()
         searcher = self._thinker.search
-        instincts = self._instinct.think(board, 0).priors.tolist() if self._instinct else None
+        priors = self._raw_prior.think(board, 0).priors.tolist() if self._raw_prior else None
         names = [written(board, move) for move in board.legal_moves]
         for thought in self._thinker.steps(board, simulations, seconds, random.getrandbits(63)):
             if (now := time.monotonic()) - reported >= _REPORT_SECONDS:
-                yield _read(board, searcher, thought, names, instincts, now - started)
+                yield _read(board, searcher, thought, names, priors, now - started)
                 reported = time.monotonic()
-        if varied and instincts and searcher.line(thought.best).plies_to_end is None:
+        if varied and priors and searcher.line(thought.best).plies_to_end is None:
             thought = vary(board, thought)
-        yield _read(board, searcher, thought, names, instincts, time.monotonic() - started)
+        yield _read(board, searcher, thought, names, priors, time.monotonic() - started)
 
 
 def vary(board: Board, thought: Thought) -> Thought:
@@ -94,10 +93,10 @@ def vary(board: Board, thought: Thought) -> Thought:
 
 def _read(
     board: Board,
-    searcher: Agent | Rollout,
+    searcher: Searcher,
     thought: Thought,
     names: list[str],
-    instincts: list[float] | None,
+    priors: list[float] | None,
     seconds: float,
 ) -> Reading:
     sign, best = 1 if board.turn else -1, thought.best.uci()
@@ -106,7 +105,7 @@ def _read(
         Candidate(
             move.uci(),
             names[index],
-            instincts[index] if instincts else None,
+            priors[index] if priors else None,
             visits[index],
             (1 + sign * float(thought.values[index])) / 2 if visits[index] else None,
         )

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.agent import Line, Thought
-from azrun.search.kernel.rollout import HORIZON, NODE, TALLY, roll_out
+from azrun.search.interface import Line, Thought
+from azrun.search.kernel.rollout import HORIZON, NODE, SEARCH_STATE, roll_out
 from variants import Board, Variant
 from variants.kernel import records
 from variants.kernel.stepping import boxed
@@ -24,20 +24,20 @@ class Rollout:
         return next(self.ponder(board, simulations, max(simulations, 1), seed=seed))
 
     def ponder(
-        self, board: Board, simulations: int, step: int, *, seed: int = 0
+        self, board: Board, budget: int, step: int, *, reuse: bool = False, seed: int = 0
     ) -> Iterator[Thought]:
         """`think`, with a result after every `step` simulations."""
         if board.outcome():
             raise ValueError("the game is over")
-        simulations = max(simulations, 1)
+        simulations = max(budget, 1)
         self._nodes = nodes = np.zeros(simulations + 1, NODE)
         tables, moves = boxed(self.variant.tables), np.zeros(1, records.MOVES)
-        positions, tally = np.zeros(3, records.POSITION), np.zeros(1, TALLY)
-        positions[0], tally[0] = board.position, (1, seed % 2**64)
+        positions, state = np.zeros(3, records.POSITION), np.zeros(1, SEARCH_STATE)
+        positions[0], state[0] = board.position, (1, seed % 2**64)
         history = np.concatenate([board.history, np.zeros(HORIZON, np.int64)])
         for done in range(0, simulations, step):
             playouts = min(step, simulations - done)
-            roll_out(tables, positions, moves, history, board.ply, nodes, tally, playouts)
+            roll_out(tables, positions, moves, history, board.ply, nodes, state, playouts)
             self.variant.check_hooks()
             yield self._thought(board)
 

@@ -4,11 +4,8 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from azrun.agent import Agent, Thought, Weights
-from azrun.events import Listener
-from azrun.networks.resnet import is_resnet
-from azrun.search.rollout import Rollout
-from variants import Board, Variant
+from azrun.search.interface import Searcher, Thought
+from variants import Board
 
 _MOVES_TO_GO = 30  # that a clock is spread over, unless the time control says
 _INCREMENT_SHARE = 0.8
@@ -16,13 +13,6 @@ _MOST_OF_THE_CLOCK = 0.75
 _STEP_SECONDS = 0.01  # between two looks at the time
 _STEPS_IN_A_MOVE = 12  # at least
 _HEADROOM = 4  # a timed search gets room for this many times the usual rate
-
-
-def compile_search(variant: Variant, weights: Weights, listener: Listener) -> None:
-    if is_resnet(weights):
-        from azrun.networks.resnet import speed
-
-        speed.compile_once(variant, listener)
 
 
 def seconds_for_a_move(clock: float, increment: float, moves_to_go: int | None = None) -> float:
@@ -34,7 +24,7 @@ def seconds_for_a_move(clock: float, increment: float, moves_to_go: int | None =
 class Thinker:
     """Cuts a search into steps of a few milliseconds, whatever the speed of its network."""
 
-    search: Agent | Rollout
+    search: Searcher
     reuse: bool = False  # as in `Agent.think`
     done: int = 0  # new simulations of the latest search, so far
     rate: float = 0.0  # simulations a second, lately
@@ -44,7 +34,7 @@ class Thinker:
         board = self.search.variant.board()
         if self.rate or board.outcome():
             return
-        self.search.think(board, 1)
+        list(self.search.ponder(board, 1, 1))
         for _ in range(3):
             list(self.steps(board, 4 * self._step(None), None))
 
@@ -56,10 +46,7 @@ class Thinker:
         if seconds is not None and self.rate:  # a tree takes time to allocate
             room = int(_HEADROOM * self.rate * seconds) + step
             simulations = min(simulations, 1 << room.bit_length())
-        if isinstance(self.search, Rollout):
-            thoughts = self.search.ponder(board, simulations, step, seed=seed)
-        else:
-            thoughts = self.search.ponder(board, simulations, step, reuse=self.reuse)
+        thoughts = self.search.ponder(board, simulations, step, reuse=self.reuse, seed=seed)
         kept = 0
         for count, thought in enumerate(thoughts, 1):
             elapsed = time.perf_counter() - started

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from azrun.agent import Agent, Weights
+from azrun.agent import Agent
 from azrun.errors import DamagedFileError, StudyError
+from azrun.networks.interface import Arrays
 from azrun.store import shipped
 from azrun.store.folder import stored_variant
 from azrun.store.manifest import read_manifest
@@ -20,7 +21,7 @@ class StoredAgent:
     variant: Variant
     run: Run
     checkpoint: int  # the positions of self-play behind these weights
-    weights: Weights
+    weights: Arrays
 
     @property
     def name(self) -> str:

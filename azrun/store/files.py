@@ -11,13 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
 from azrun.errors import DamagedFileError, StudyError
-
-Arrays = dict[str, NDArray[Any]]
+from azrun.networks.interface import Arrays
 
 ARRAYS_VERSION = 1
 MOST_BYTES_READ = 250_000_000  # of a log or a table

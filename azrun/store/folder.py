@@ -6,10 +6,12 @@ from pathlib import Path
 
 import variants
 from azrun.errors import StudyError
+from azrun.networks.choice import network_for
+from azrun.networks.interface import Network
+from azrun.settings import StudySettings
 from azrun.store.files import file_name, write_atomically
 from azrun.store.manifest import Manifest, read_manifest
 from azrun.store.runs import Run
-from azrun.studies.settings import StudySettings
 from variants.stored import HookPolicy, load_stored, to_toml
 from variants.text import MAX_BYTES
 from variants.variant import Variant
@@ -28,6 +30,11 @@ class Study:
     @cached_property
     def runs(self) -> list[Run]:
         return self.manifest.runs(self.folder)
+
+    def network(self, variant: str | None = None) -> Network:
+        """That of a variant's runs; by default, the first variant's."""
+        name = variant or self.settings.variants[0]
+        return network_for(self.variants[name], self.manifest.settings_of(name))
 
     def run(self, variant: str, number: int) -> Run:
         return next(run for run in self.runs if (run.variant, run.number) == (variant, number))

@@ -12,11 +12,10 @@ import tomli_w
 from pydantic import Field, ValidationError
 
 from azrun.errors import DamagedFileError, StudyError
-from azrun.settings import Settings
+from azrun.settings import Positions, Settings, StudySettings
 from azrun.store.contents import check_readable
 from azrun.store.files import file_name, write_atomically
 from azrun.store.runs import Origin, Run
-from azrun.studies.settings import Positions, StudySettings
 from variants.language.document import parse_document
 from variants.text import MAX_BYTES, excerpt, read_text
 

@@ -6,7 +6,7 @@ been measured, and any damage shows.
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,15 +16,15 @@ import pyarrow.parquet
 from azrun.errors import DamagedFileError, StudyError
 from azrun.store.files import MOST_BYTES_READ, read_bytes, write_atomically
 
-Row = dict[str, Any]
+Row = Mapping[str, Any]
 
 TABLE_VERSION = 1
 VERSION_KEY = b"azrun.version"
-MOST_CELLS = 20_000_000  # in one part
+MOST_CELLS = 20_000_000  # in one file
 NAME = re.compile(r"([0-9]{1,9})-([0-9]{1,9})-([0-9a-f]{8})\.parquet")
 
 
-class Part(NamedTuple):
+class RowFile(NamedTuple):
     path: Path
     items: range
     checksum: int
@@ -60,7 +60,7 @@ def _fits_in_memory(metadata: Any) -> bool:
     return bool(cells <= MOST_CELLS and sum(it.total_byte_size for it in groups) <= MOST_BYTES_READ)
 
 
-def write_part(folder: Path, items: range, rows: Sequence[Row]) -> None:
+def write_row_file(folder: Path, items: range, rows: Sequence[Row]) -> None:
     sink = pyarrow.BufferOutputStream()
     table = pyarrow.Table.from_pylist(rows, metadata={VERSION_KEY: str(TABLE_VERSION)})
     pyarrow.parquet.write_table(table, sink, compression="zstd")
@@ -69,24 +69,24 @@ def write_part(folder: Path, items: range, rows: Sequence[Row]) -> None:
     write_atomically(folder / name, content)
 
 
-def list_parts(folder: Path, count: int) -> list[Part]:
-    """The parts that hold any of the first `count` items, in order.
+def list_row_files(folder: Path, count: int) -> list[RowFile]:
+    """The files that hold any of the first `count` items, in order.
 
-    Where two copies of a folder were merged, parts may overlap. Only the first of those counts.
+    Where two copies of a folder were merged, files may overlap. Only the first of those counts.
     """
     matches = ((path, NAME.fullmatch(path.name)) for path in sorted(folder.glob("*.parquet")))
-    parts = (Part(path, range(int(m[1]), int(m[2])), int(m[3], 16)) for path, m in matches if m)
-    kept: list[Part] = []
-    for part in parts:
-        if part.items and (kept[-1].items.stop if kept else 0) <= part.items.start < count:
-            kept.append(part)
+    files = (RowFile(path, range(int(m[1]), int(m[2])), int(m[3], 16)) for path, m in matches if m)
+    kept: list[RowFile] = []
+    for file in files:
+        if file.items and (kept[-1].items.stop if kept else 0) <= file.items.start < count:
+            kept.append(file)
     return kept
 
 
-def gaps(parts: Sequence[Part], count: int) -> Iterator[range]:
-    """The stretches of the first `count` items that no part holds."""
+def gaps(files: Sequence[RowFile], count: int) -> Iterator[range]:
+    """The stretches of the first `count` items that no file holds."""
     reached = 0
-    for items in (*(part.items for part in parts), range(count, count)):
+    for items in (*(file.items for file in files), range(count, count)):
         if reached < items.start:
             yield range(reached, items.start)
         reached = max(reached, items.stop)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from azrun.networks.interface import Arrays
 from azrun.seeds import Key
-from azrun.store.files import Arrays, load_arrays, read_lines
+from azrun.store.files import load_arrays, read_lines
 
 
 class Origin(NamedTuple):
@@ -73,5 +74,5 @@ class Run:
         return self.path / f"weights-{positions}.safetensors"
 
     def weights(self, positions: int | None = None) -> Arrays:
-        """The network at a milestone, by default the last."""
+        """The network at a checkpoint, by default the last."""
         return load_arrays(self.weights_path(positions or self.positions))[0]

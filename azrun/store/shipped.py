@@ -4,7 +4,9 @@ import hashlib
 from pathlib import Path
 
 from azrun.errors import DamagedFileError, StudyError
-from azrun.store.files import Arrays, load_arrays, write_atomically
+from azrun.networks.interface import Arrays
+from azrun.settings import StudySettings
+from azrun.store.files import load_arrays, write_atomically
 from azrun.store.folder import stored_variant
 from azrun.store.manifest import Manifest, Origins, read_manifest
 from azrun.store.runs import Origin, Run
@@ -39,6 +41,11 @@ def rules() -> Variant:
 def play(variant: Variant) -> bool:
     """Whether these are their own rules, under whatever name."""
     return any(it.digest == variant.digest for it in read_manifest(FOLDER).rules.values())
+
+
+def are_of_kind(settings: StudySettings) -> bool:
+    """Whether theirs is the kind of network that the settings ask for."""
+    return read_manifest(FOLDER).settings.network.kind == settings.network.kind
 
 
 def origins() -> Origins:

@@ -13,19 +13,21 @@ from typing import TYPE_CHECKING
 
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
+from azrun.networks.choice import network_for
+from azrun.settings import StudySettings
 from azrun.store import shipped
 from azrun.store.files import append_line
 from azrun.store.folder import Study, open_study
 from azrun.store.lock import locked
 from azrun.store.manifest import read_manifest
 from azrun.studies import estimate, planning
-from azrun.studies.driver import compile_kernels, drive
+from azrun.studies.driver import drive
 from azrun.studies.planning import Request
-from azrun.studies.settings import StudySettings
 from azrun.studies.study_file import choose_variants, read_config
 from azrun.training import budget, pace, starts
 from azrun.workers.cluster.executor import Cluster
 from azrun.workers.pool import WorkerPool, count_workers
+from azrun.workers.warmup import compile_kernels
 from variants import Variant, load
 
 if TYPE_CHECKING:
@@ -107,14 +109,14 @@ def train(
 
     The first call times this machine, and stores how many positions make a minute. So the same
     `minutes` resumes the same run, and more `minutes` adds training. A `preset` or study file
-    gives the recipe: the network, self-play, the learner and what `evaluate` measures.
-    Without one, the first call picks a recipe to suit its minutes and workers.
+    gives the settings: the network, self-play, the learner and what `evaluate` measures.
+    Without one, the first call picks settings to suit its minutes and workers.
     """
     if not (math.isfinite(minutes) and 0 < minutes <= MOST_MINUTES):
         raise StudyError(f"Minutes must be above 0 and at most {MOST_MINUTES:,}, not {minutes:g}.")
     rules = variant if isinstance(variant, Variant) else load(variant)
     folder, workers = Path(out).expanduser(), _count(workers, scheduler)
-    recipe = None if preset is None else read_config(preset).settings
+    given = None if preset is None else read_config(preset).settings
     options = {"out": out, "minutes": f"{minutes:g}", "preset": preset, "seed": seed}
     command = _command("train", _reference(variant), **options)
 
@@ -129,13 +131,15 @@ def train(
         if old and old.positions_a_minute is None:
             raise StudyError(f"{folder} holds a study: `{old.command}`. Give --out a new folder.")
         usual = old.settings if old else budget.suited(minutes * workers)
-        settings = _seeded(recipe or usual, seed)
+        settings = _seeded(given or usual, seed)
         planning.check_fits(folder, request(0, None))
         with _executor(workers, scheduler, folder, listener) as (pool, count):
             rate = old.positions_a_minute if old else None
             if rate is None:
                 listener(Notice("Timing this machine, to turn minutes into positions."))
-                timing = pool.submit(pace.positions_a_minute, rules, settings, max(count(), 1))
+                timing = pool.submit(
+                    pace.positions_a_minute, network_for(rules, settings), max(count(), 1)
+                )
                 rate = round(timing.result())
             opened = planning.plan(folder, request(round(rate * minutes), rate), pool)
             planning.record_start(opened, command, count(), listener)

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Executor
+from functools import partial
 
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice
@@ -13,14 +14,6 @@ from azrun.store.folder import Study
 from azrun.store.runs import Run
 from azrun.training import job as training
 from azrun.workers.scheduler import Job, Scheduler
-from azrun.workers.warmup import is_compiled, warm_up
-
-
-def compile_kernels(listener: Listener) -> None:
-    """Compile before the workers start, or each of them would."""
-    if not is_compiled():
-        listener(Notice("Compiling the rules and the search. This takes about a minute, once."))
-        warm_up()
 
 
 def drive(
@@ -33,16 +26,14 @@ def drive(
     measure: bool,
 ) -> dict[str, str]:
     """Do what is left of the chosen stages. Returns the reason for each run that failed."""
-    if study.settings.network.kind == "resnet":
-        from azrun.networks.resnet import speed
-
-        speed.compile_once(next(iter(study.variants.values())), listener)
+    study.network().compile(listener)
 
     runs = study.runs if train else [run for run in study.runs if run.trained]
     trained: dict[Run, Job] = {}
     for run in [*study.manifest.parents(study.folder), *runs] if train else []:
         needs = [trained[run.parent]] if run.parent else []
-        trained[run] = Job(run.name, training.train(study, run, listener), needs)
+        check_health = partial(measuring.check_health, study, run, listener)
+        trained[run] = Job(run.name, training.train(study, run, listener, check_health), needs)
         listener(training.progress(run, run.played))
 
     owners = {job: run for run, job in trained.items()}
@@ -50,7 +41,7 @@ def drive(
         needs = [trained[run]] if train else []
         steps = measuring.measure(study, run, listener)
         owners[Job(run.name, steps, needs, filler=True, after=_rivals(study, run, trained))] = run
-        listener(measuring.progress(run, measurements(study.manifest, run)))
+        listener(measuring.progress(measurements(study.manifest, run)))
 
     failures: dict[str, str] = {}
 

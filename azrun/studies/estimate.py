@@ -8,17 +8,13 @@ from typing import NamedTuple
 
 from azrun.events import Listener, Notice
 from azrun.measuring.plan import measurements
+from azrun.networks.interface import Pace
 from azrun.store.folder import Study
 from azrun.store.runs import Run
-from azrun.training import pace as paces
-from azrun.training.generations import MILESTONES
-from azrun.training.pace import Pace
+from azrun.training.generations import CHECKPOINTS
+from azrun.training.pace import tasks_in_a_generation
 
 LONG_SECONDS = 900  # of self-play on one core, by a guess; a shorter study is not worth timing
-_SIMULATION_SECONDS = 2e-6  # of the fast network
-_LEAF_SECONDS = 12e-6  # around a ResNet
-_PRODUCT_SECONDS = 3e-11  # of a multiplication in a ResNet
-_PROCESS_BYTES = {"fast": 200e6, "resnet": 500e6}  # Python with Numba, and with torch too
 _PLY_BYTES = 25  # of a measured game, in its table and in the report
 _UNITS = (("years", 365.25 * 86_400), ("days", 86_400), ("hours", 3600), ("minutes", 60))
 
@@ -44,8 +40,7 @@ def announce(
     if _guessed_seconds(study) < LONG_SECONDS:
         return
     listener(Notice("Timing a worker, for an estimate."))
-    first = next(iter(study.variants.values()))
-    timing = executor.submit(paces.measure, first, study.manifest.settings_of(first.name))
+    timing = executor.submit(study.network().pace)
     pace, workers = timing.result(), max(workers, 1)
     at_once = pace.workers_at_once(workers) if local else workers
     found = estimate(study, pace, workers, at_once, measure)
@@ -75,7 +70,7 @@ def estimate(study: Study, pace: Pace, workers: int, at_once: int, measure: bool
     left = _positions_left(study)
     playing, learning = 1 / pace.played, learner.reuse / pace.learned  # seconds for a position
     wanted = [
-        (m, m.count - m.done(run))
+        (m, m.count - m.done())
         for run in study.runs
         if measure
         for m in measurements(study.manifest, run)
@@ -84,7 +79,7 @@ def estimate(study: Study, pace: Pace, workers: int, at_once: int, measure: bool
     work = sum(left.values()) * (playing + learning) + simulations / pace.simulations
 
     # However many workers there are, a run's generations follow each other.
-    tasks = min(paces.tasks_in_a_generation(settings, pace), at_once)
+    tasks = min(tasks_in_a_generation(study.network(), pace), at_once)
     longest = max(left[run] + (left[run.parent] if run.parent else 0) for run in study.runs)
     seconds = max(work / at_once, longest * (playing / tasks + learning))
 
@@ -92,18 +87,18 @@ def estimate(study: Study, pace: Pace, workers: int, at_once: int, measure: bool
     generation = min(settings.training.largest_generation, most) * pace.position_bytes
     window = min(learner.window_share * max(run.positions for run in left), learner.window_limit)
     window = min(window, most) * pace.position_bytes + generation
-    agent, lesson = pace.state_bytes + pace.weights_bytes, learner.reuse * generation
+    agent, batch = pace.state_bytes + pace.weights_bytes, learner.reuse * generation
     open_runs = min(len(study.runs), workers + math.ceil(workers / 4))
     network = 2 * pace.state_bytes + pace.step_bytes
     games = sum(count for _, count in wanted) * pace.plies * _PLY_BYTES
-    process = _PROCESS_BYTES[settings.network.kind]
+    process = study.network().process_bytes
     return Estimate(
         seconds,
-        process + open_runs * (window + generation + 2 * lesson + 2 * agent),
-        process + agent + lesson + pace.tree_bytes + (0 if pace.cards else network),
+        process + open_runs * (window + generation + 2 * batch + 2 * agent),
+        process + agent + batch + pace.tree_bytes + (0 if pace.cards else network),
         process + network if pace.cards else 0,
         open_runs * (window + generation + 2 * agent)
-        + len(left) * (agent + MILESTONES * pace.weights_bytes)
+        + len(left) * (agent + CHECKPOINTS * pace.weights_bytes)
         + games,
     )
 
@@ -114,11 +109,7 @@ def _positions_left(study: Study) -> dict[Run, int]:
 
 
 def _guessed_seconds(study: Study) -> float:
-    network, each = study.settings.network, _SIMULATION_SECONDS
-    if network.kind == "resnet":
-        squares = max(it.rules.files * it.rules.ranks for it in study.variants.values())
-        products = (2 * network.blocks + 2) * 9 * network.filters**2 * squares
-        each = _LEAF_SECONDS + products * _PRODUCT_SECONDS
+    each = max(study.network(name).guess_simulation_seconds() for name in study.variants)
     return sum(_positions_left(study).values()) * study.settings.self_play.simulations * each
 
 

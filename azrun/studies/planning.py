@@ -14,12 +14,12 @@ from typing import Any
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
 from azrun.games import positions
-from azrun.measuring import lines as measure
+from azrun.games.openings import opening_plies
+from azrun.settings import StudySettings
 from azrun.store import shipped
 from azrun.store.files import append_line
 from azrun.store.folder import Study, rules_path, store_rules
 from azrun.store.manifest import FILE_NAME, Manifest, read_manifest, write_manifest
-from azrun.studies.settings import StudySettings
 from azrun.training import starts
 from variants import Variant, VariantError
 from variants.stored import load_stored
@@ -86,7 +86,7 @@ def plan(folder: Path, request: Request, executor: Executor, listener: Listener 
             "Ask for at least as much",
         )
 
-    opening_plies = _opening_plies(folder, request, old)
+    plies = _opening_plies(folder, request, old)
     origins = old.shipped if old else shipped.origins() if training.start == "shipped" else None
     rules = dict(old.rules) if old else {}
     added = {name: variant for name, variant in request.variants.items() if name not in rules}
@@ -102,7 +102,7 @@ def plan(folder: Path, request: Request, executor: Executor, listener: Listener 
     manifest = Manifest(
         command=request.command,
         budgets=sorted({*budgets, training.positions}),
-        opening_plies=opening_plies,
+        opening_plies=plies,
         positions_a_minute=request.positions_a_minute,
         shipped=origins,
         software=old.software if old else software(),
@@ -138,7 +138,7 @@ def _opening_plies(folder: Path, request: Request, old: Manifest | None) -> int:
     added = [v for name, v in request.variants.items() if not (old and name in old.rules)]
     if old and not added:
         return old.opening_plies
-    plies = measure.opening_plies(added, request.settings.opening)
+    plies = opening_plies(added, request.settings.opening)
     if old and plies < old.opening_plies:
         raise StudyError(
             f"{folder} holds games with openings of {old.opening_plies} plies, but the games of "

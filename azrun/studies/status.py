@@ -8,12 +8,11 @@ from pathlib import Path
 from statistics import fmean
 
 from azrun.errors import DamagedFileError, StudyError
-from azrun.measuring.plan import Measurement, measurements
-from azrun.store.columns import read_rows
+from azrun.measuring.plan import HEALTH, measurements
+from azrun.measuring.table import Measurement
 from azrun.store.files import read_lines
 from azrun.store.lock import is_in_use
 from azrun.store.manifest import FILE_NAME, Manifest, read_manifest
-from azrun.store.row_files import list_parts
 from azrun.store.runs import Run
 
 RECENT = 10  # generations or batches that a rate is taken over
@@ -29,7 +28,7 @@ class RunStatus:
     games_wanted: int
     positions_a_second: float | None
     seconds_left: float | None  # in this stage, at the recent rate
-    scores: dict[str, float]  # against the fixed opponents, at the latest milestone
+    scores: dict[str, float]  # against the fixed opponents, at the latest checkpoint
     failure: str | None
 
 
@@ -58,8 +57,8 @@ def _of_run(manifest: Manifest, run: Run) -> RunStatus:
     rate = (counts[-1] - counts[0]) / seconds if seconds and counts[-1] > counts[0] else None
 
     wanted = [] if run.shared else measurements(manifest, run)
-    games, games_wanted = (wanted[0].done(run), wanted[0].count) if wanted else (0, 0)
-    work_left = sum(m.work * (m.count - m.done(run)) for m in wanted)
+    games, games_wanted = (wanted[0].done(), wanted[0].count) if wanted else (0, 0)
+    work_left = sum(m.work * (m.count - m.done()) for m in wanted)
 
     left = None
     if run.failure is not None:
@@ -71,24 +70,23 @@ def _of_run(manifest: Manifest, run: Run) -> RunStatus:
         stage = "done"
     else:
         stage = "measuring" if games else "trained"
-        parts = list_parts(wanted[0].folder(run), games_wanted)[-RECENT - 1 :]
-        if len(parts) > 1:
-            elapsed = parts[-1].path.stat().st_mtime - parts[0].path.stat().st_mtime
-            work = wanted[0].work * sum(len(part.items) for part in parts[1:])
+        files = wanted[0].files()[-RECENT - 1 :]
+        if len(files) > 1:
+            elapsed = files[-1].path.stat().st_mtime - files[0].path.stat().st_mtime
+            work = wanted[0].work * sum(len(file.items) for file in files[1:])
             left = max(elapsed, 0) * work_left / work
 
-    scores = {it.options["opponent"]: score for it, score in health_scores(run, wanted)}
+    scores = {it.options["opponent"]: score for it, score in health_scores(wanted)}
     return RunStatus(
         run.name, stage, positions, budget, games, games_wanted, rate, left, scores, run.failure
     )
 
 
-def health_scores(run: Run, wanted: list[Measurement]) -> Iterator[tuple[Measurement, float]]:
-    """Against each fixed opponent, at each milestone whose games are all played."""
+def health_scores(wanted: list[Measurement]) -> Iterator[tuple[Measurement, float]]:
+    """Against each fixed opponent, at each checkpoint whose games are all played."""
     for measurement in wanted:
-        if measurement.table == "health" and not measurement.missing(run):
+        if measurement.table is HEALTH and not measurement.missing():
             with suppress(DamagedFileError):
-                parts = list_parts(measurement.folder(run), measurement.count)
-                tables = [read_rows(part, run, measurement) for part in parts]
+                tables = map(measurement.read, measurement.files())
                 if played := [row["score"] for table in tables for row in table.to_pylist()]:
                     yield measurement, fmean(played[: 2 * measurement.count])

@@ -12,8 +12,8 @@ from pydantic_core import ErrorDetails
 
 import variants
 from azrun.errors import StudyError
+from azrun.settings import NO_BASELINE, SETTINGS_VERSION, StudySettings
 from azrun.store.manifest import MOST_VARIANTS
-from azrun.studies.settings import NO_BASELINE, SETTINGS_VERSION, StudySettings
 from variants.family import common_ancestor
 from variants.language import reader
 from variants.language.document import Document, read_document

@@ -1,11 +1,12 @@
-"""The recipe that makes the most of a budget. docs/performance.md says how it was chosen."""
+"""The settings that make the most of a budget of minutes."""
 
 from typing import Any
 
-from azrun.studies.settings import StudySettings
+from azrun.settings import StudySettings
 
 # From so many core-minutes on. A larger network and a deeper search learn later, and go further.
-RECIPES: dict[float, dict[str, Any]] = {
+# They follow trends in short runs of chess, and have not been matched at equal time.
+SETTINGS_BY_MINUTES: dict[float, dict[str, Any]] = {
     0: {},
     6: {
         "training": {"largest_generation": 50_000},
@@ -23,5 +24,5 @@ RECIPES: dict[float, dict[str, Any]] = {
 
 
 def suited(core_minutes: float) -> StudySettings:
-    reached = max(least for least in RECIPES if least <= core_minutes)
-    return StudySettings.model_validate(RECIPES[reached])
+    reached = max(least for least in SETTINGS_BY_MINUTES if least <= core_minutes)
+    return StudySettings.model_validate(SETTINGS_BY_MINUTES[reached])

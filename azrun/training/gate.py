@@ -4,41 +4,34 @@ import math
 from functools import partial
 from statistics import fmean
 
-from azrun.games import pairs as match
+from azrun.games.pairs import play_pairs
+from azrun.networks.interface import Arrays, Learned, Network
 from azrun.seeds import Key, seeds_for
-from azrun.store.files import Arrays
-from azrun.studies.settings import StudySettings
-from azrun.training.snapshots import Checkpoint
 from azrun.workers import groups
 from azrun.workers.scheduler import Steps
-from variants import Variant
 
 
 def guard(
-    variant: Variant, settings: StudySettings, now: Checkpoint, parent: Arrays, key: Key
-) -> Steps[None]:
-    """Put `parent` back in play unless the new weights beat it. The learner goes on either way.
+    network: Network, new: Learned, old: Arrays, key: Key
+) -> Steps[tuple[Learned, float | None]]:
+    """The agent to go on with, and the score of the new weights. The learner goes on either way.
 
-    A checkpoint holds the learner's state and the playing weights apart, so resuming needs no more.
+    A snapshot holds the learner's state and the playing weights apart, so resuming needs no more.
     """
-    if not settings.gate.games:
-        return
-    play = groups.batching(
-        partial(_scores, variant, settings, now.agent.weights, parent, key), settings
-    )
-    pieces = yield from groups.spread(play, math.ceil(settings.gate.games / 2), settings)
-    now.gate_score = fmean(score for piece in pieces for score in piece)
-    if now.gate_score <= settings.gate.score:
-        now.agent = now.agent._replace(weights=parent)
+    gate = network.settings.gate
+    if not gate.games:
+        return new, None
+    play = groups.Together(partial(_scores, network, new.weights, old, key), network)
+    pieces = yield from groups.spread(play, math.ceil(gate.games / 2), network)
+    score = fmean(score for piece in pieces for score in piece)
+    return new if score > gate.score else new._replace(weights=old), score
 
 
-def _scores(
-    variant: Variant, settings: StudySettings, new: Arrays, parent: Arrays, key: Key, pairs: range
-) -> list[float]:
+def _scores(network: Network, new: Arrays, old: Arrays, key: Key, pairs: range) -> list[float]:
     """Each pair is a match of its own, so the number of workers changes nothing."""
-    simulations, max_plies = settings.gate.simulations, settings.self_play.max_plies
+    simulations, max_plies = network.settings.gate.simulations, network.settings.self_play.max_plies
     scores: list[float] = []
     for pair in pairs:
         seeds = seeds_for((*key, "gate", pair), range(2))
-        scores += match.play_match(variant, new, parent, simulations, seeds, max_plies).tolist()
+        scores += play_pairs(network.variant, new, old, simulations, seeds, max_plies).tolist()
     return scores

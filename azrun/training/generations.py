@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from azrun.settings import LearnerSettings
-from azrun.studies.settings import StudySettings
+from azrun.settings import LearnerSettings, StudySettings
 
-MILESTONES = 4  # times in each budget that the weights are kept and their strength is measured
+CHECKPOINTS = 4  # times in each budget that the weights are kept and their strength is measured
 GROWTH = 0.1  # a generation's size, as a share of all positions before it
 
 
@@ -15,11 +14,11 @@ class Generation(NamedTuple):
     number: int
     positions: int  # that the run should have played by its end
     rate: float
-    milestone: bool
+    checkpoint: bool
     last: bool  # of its budget
 
 
-def milestones(inherited: int, budgets: Sequence[int]) -> list[int]:
+def checkpoint_positions(inherited: int, budgets: Sequence[int]) -> list[int]:
     return [mark for span in pairwise([inherited, *budgets]) for mark in _marks(*span)]
 
 
@@ -54,5 +53,5 @@ def _fall(learner: LearnerSettings, left: float) -> float:
 
 
 def _marks(start: int, budget: int) -> list[int]:
-    parts = range(1, MILESTONES + 1)
-    return sorted({start + (budget - start) * part // MILESTONES for part in parts} - {start})
+    parts = range(1, CHECKPOINTS + 1)
+    return sorted({start + (budget - start) * part // CHECKPOINTS for part in parts} - {start})

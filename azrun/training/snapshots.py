@@ -1,8 +1,10 @@
-"""Saving a run after each generation, and finding its last good state again."""
+"""Saving a run after each generation, and finding its last good state again.
+
+The folder's format names a snapshot's file `checkpoint-GENERATION`.
+"""
 
 import json
 import time
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +13,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from azrun.errors import DamagedFileError
 from azrun.events import Listener, Notice
-from azrun.networks.interface import Learned
-from azrun.settings import LearnerSettings
+from azrun.networks.choice import check_weights
+from azrun.networks.interface import Arrays, Learned, Network
+from azrun.networks.samples import Samples
 from azrun.store.files import (
-    Arrays,
     append_line,
     load_arrays,
     read_lines,
@@ -24,9 +26,8 @@ from azrun.store.files import (
     write_atomically,
 )
 from azrun.store.runs import Run
-from azrun.studies.shards import Shape, read_shard
-from azrun.studies.weights import check_weights
 from azrun.training.generations import Generation
+from azrun.training.loop import Snapshot, Summary
 from azrun.training.replay import Replay
 
 DIGITS = "[0-9]" * 8
@@ -48,72 +49,54 @@ class _Details(BaseModel, strict=True):
     shards: list[int]
 
 
-@dataclass
-class Checkpoint:
-    """All that the next generation depends on."""
-
-    agent: Learned
-    replay: Replay
-    positions: int
-    positions_per_game: float
-    generation: int = 0
-    games: int = 0
-    saved_shards: tuple[int, ...] = ()  # those that the newest file on disk lists
-    gate_score: float | None = None  # of the latest generation, for the log
-
-
-def save(
-    run: Run, checkpoint: Checkpoint, generation: Generation, seconds: float, draw_rate: float
-) -> None:
-    """Until the new checkpoint exists, the one before it holds."""
-    agent, replay = checkpoint.agent, checkpoint.replay
+def save(run: Run, snapshot: Snapshot, generation: Generation, summary: Summary) -> None:
+    """Until the new snapshot exists, the one before it holds."""
+    agent, replay = snapshot.agent, snapshot.replay
     if generation.last:
         replay.shards.clear()  # a finished run is small; training added later starts a new window
     else:
         save_arrays(_shard_path(run, generation.number), replay.shards[generation.number].arrays())
 
-    details: dict[str, Any] = {name: getattr(checkpoint, name) for name in COUNTERS}
+    details: dict[str, Any] = {name: getattr(snapshot, name) for name in COUNTERS}
     details |= {"policy_loss": agent.policy_loss, "value_loss": agent.value_loss}
-    timing = {"seconds": round(seconds, 3), "time": round(time.time(), 3)}
-    logged = {"rate": generation.rate, "draw_rate": round(draw_rate, 4)}
-    if checkpoint.gate_score is not None:
-        logged["gate_score"] = round(checkpoint.gate_score, 4)
+    timing = {"seconds": round(summary.seconds, 3), "time": round(time.time(), 3)}
+    logged = {"rate": generation.rate, "draw_rate": round(summary.draw_rate, 4)}
+    if summary.gate_score is not None:
+        logged["gate_score"] = round(summary.gate_score, 4)
     append_line(run.log_path, details | logged | timing)
 
     arrays = {f"state/{name}": array for name, array in agent.state.items()}
     arrays |= {f"weights/{name}": array for name, array in agent.weights.items()}
     path = run.path / f"checkpoint-{generation.number:08}.safetensors"
     save_arrays(path, arrays, details | {"shards": list(replay.shards)})
-    _prune(run, checkpoints=2, shards={*checkpoint.saved_shards, *replay.shards})
-    checkpoint.saved_shards = tuple(replay.shards)
+    _prune(run, snapshots=2, shards={*snapshot.saved_shards, *replay.shards})
+    snapshot.saved_shards = tuple(replay.shards)
     conclude(run, agent, generation)
 
 
 def conclude(run: Run, agent: Learned, generation: Generation) -> None:
-    """What follows a checkpoint, and is repeated on resuming. Final weights mark a finished run."""
+    """What follows a snapshot, and is repeated on resuming. Final weights mark a finished run."""
     if generation.last:
-        _prune(run, checkpoints=1, shards=set())
-    if generation.milestone:
+        _prune(run, snapshots=1, shards=set())
+    if generation.checkpoint:
         save_arrays(run.weights_path(generation.positions), agent.weights)
 
 
-def restore(
-    run: Run, settings: LearnerSettings, layout: Shape, listener: Listener
-) -> Checkpoint | None:
-    """The newest checkpoint that is whole; failing that, the newest without its damaged shards."""
+def restore(run: Run, network: Network, listener: Listener) -> Snapshot | None:
+    """The newest snapshot that is whole; failing that, the newest without its damaged shards."""
     remove_leftovers(run.path)
     incomplete = None
-    for path in _checkpoint_paths(run):
+    for path in _snapshot_paths(run):
         try:
-            checkpoint, problems = _load(run, path, settings, layout)
+            snapshot, problems = _load(run, path, network)
         except DamagedFileError as error:
             listener(Notice(f"{error} Going back to the state before it.", warning=True))
             set_aside(path)
             continue
         if not problems:
-            return _rewind(run, checkpoint)
+            return _rewind(run, snapshot)
         listener(Notice(" ".join(problems), warning=True))
-        incomplete = incomplete or checkpoint
+        incomplete = incomplete or snapshot
     if incomplete:
         text = f"{run.name} goes on without those positions, and so differs from an unbroken run."
         listener(Notice(text, warning=True))
@@ -122,26 +105,24 @@ def restore(
 
 def last_agent(run: Run) -> Learned:
     """The agent of a finished run, with the learner's state."""
-    paths = _checkpoint_paths(run)
+    paths = _snapshot_paths(run)
     if not (run.trained and paths):
         raise DamagedFileError(f"The last checkpoint in {run.path} is missing.")
     return _read(paths[0])[0]
 
 
-def _load(
-    run: Run, path: Path, settings: LearnerSettings, layout: Shape
-) -> tuple[Checkpoint, list[str]]:
+def _load(run: Run, path: Path, network: Network) -> tuple[Snapshot, list[str]]:
     agent, details = _read(path)
-    check_weights(path, agent.weights, layout)
+    check_weights(network, path, agent.weights)
     shards, problems = {}, []
     for number in details.shards:
         try:
-            shards[number] = read_shard(_shard_path(run, number), layout)
+            shards[number] = read_shard(_shard_path(run, number), network)
         except DamagedFileError as error:
             problems.append(str(error))
     counters = {name: getattr(details, name) for name in COUNTERS}
-    replay = Replay(settings, shards)
-    return Checkpoint(agent, replay, saved_shards=tuple(shards), **counters), problems
+    replay = Replay(network.settings.learner, shards)
+    return Snapshot(agent, replay, saved_shards=tuple(shards), **counters), problems
 
 
 def _read(path: Path) -> tuple[Learned, _Details]:
@@ -175,28 +156,28 @@ def _is_sound(name: str, state: Arrays) -> bool:
     return bool(np.isfinite(array).all()) and (kind != "step" or array.size == 1)
 
 
-def _rewind(run: Run, checkpoint: Checkpoint | None) -> Checkpoint | None:
+def _rewind(run: Run, snapshot: Snapshot | None) -> Snapshot | None:
     """Forget what was logged and saved after the checkpoint."""
-    number = checkpoint.generation if checkpoint else 0
-    for path in _checkpoint_paths(run):
+    number = snapshot.generation if snapshot else 0
+    for path in _snapshot_paths(run):
         if _number(path) > number:
             path.unlink()
     if run.log_path.exists():
         entries = [e for e in read_lines(run.log_path) if e.get("generation", 0) <= number]
         write_atomically(run.log_path, "".join(json.dumps(e) + "\n" for e in entries).encode())
-    return checkpoint
+    return snapshot
 
 
-def _prune(run: Run, checkpoints: int, shards: set[int]) -> None:
-    """Keep only so many checkpoints, and these shards."""
-    for path in _checkpoint_paths(run)[checkpoints:]:
+def _prune(run: Run, snapshots: int, shards: set[int]) -> None:
+    """Keep only so many snapshots, and these shards."""
+    for path in _snapshot_paths(run)[snapshots:]:
         path.unlink()
     for path in (run.path / "replay").glob(f"shard-{DIGITS}.safetensors"):
         if _number(path) not in shards:
             path.unlink()
 
 
-def _checkpoint_paths(run: Run) -> list[Path]:
+def _snapshot_paths(run: Run) -> list[Path]:
     """Newest first."""
     return sorted(run.path.glob(f"checkpoint-{DIGITS}.safetensors"), reverse=True)
 
@@ -207,3 +188,25 @@ def _shard_path(run: Run, generation: int) -> Path:
 
 def _number(path: Path) -> int:
     return int(path.stem.rpartition("-")[2])
+
+
+def read_shard(path: Path, network: Network) -> Samples:
+    """A whole shard of another variant is as harmful as a damaged one."""
+    arrays, _ = load_arrays(path)
+    if _kinds(arrays) == _kinds(network.no_samples().arrays()):
+        samples = Samples.from_arrays(arrays)
+        if _adds_up(samples) and network.is_in_range(samples):
+            return samples
+    raise DamagedFileError(f"{path} is damaged: it holds no positions of these rules.")
+
+
+def _kinds(arrays: Arrays) -> dict[str, object]:
+    return {name: (it.dtype, it.ndim, it.shape[1:]) for name, it in arrays.items()}
+
+
+def _adds_up(samples: Samples) -> bool:
+    ragged = (samples.feature_counts, samples.features), (samples.move_counts, samples.moves)
+    return bool(np.isfinite(samples.outcomes).all()) and all(
+        len(counts) == len(samples) and counts.min(initial=1) > 0 and counts.sum() == len(entries)
+        for counts, entries in ragged
+    )

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 
 from azrun.events import Listener, Notice
-from azrun.networks import choice as learner
+from azrun.networks.choice import network_for
+from azrun.settings import StudySettings
 from azrun.store import shipped
 from azrun.store.folder import Study
 from azrun.store.manifest import StoredRules
-from azrun.studies.settings import MOST_POSITIONS, StudySettings
 from azrun.training import trial
+from azrun.training.trial import MOST_POSITIONS
 from variants import Variant
 from variants.text import listed
 
@@ -59,10 +60,11 @@ def _trials(
 
 
 def _fits(variant: Variant, settings: StudySettings, baseline: Variant | None) -> bool:
+    network = network_for(variant, settings)
     if settings.training.start == "shipped":
-        return settings.network.kind == "fast" and learner.can_adopt(variant, shipped.rules())
+        return shipped.are_of_kind(settings) and network.can_adopt(shipped.rules())
     wanted = settings.training.start == "baseline"
-    return wanted and baseline is not None and learner.can_adopt(variant, baseline)
+    return wanted and baseline is not None and network.can_adopt(baseline)
 
 
 def notices(study: Study) -> Iterator[Notice]:
@@ -87,8 +89,8 @@ def notices(study: Study) -> Iterator[Notice]:
 def _why_not(study: Study, name: str, source: str) -> str:
     if study.manifest.rules[name].trial is not None:
         return f"{source} failed the trial"
-    if study.settings.training.start == "shipped" and study.settings.network.kind != "fast":
-        return f"{source} are no ResNets"
+    if study.settings.training.start == "shipped" and not shipped.are_of_kind(study.settings):
+        return f"{source} are no {study.network().name}s"
     if study.variants[name].hooks is not None:
         return f"{source} do not fit these rules with hooks"
     return f"the board, its symmetries or the pieces are new to {source}"

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from azrun.agent import Agent, Line, Thought
+from azrun.agent import Agent
+from azrun.search.interface import Line, Thought
 from variants import Board
 from variants.kernel import encoding
 from variants.language.regions import square_name

@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from azrun.agent import Agent, Thought
+from azrun.agent import Agent
+from azrun.search.interface import Thought
 from azrun.search.thinking import Thinker, seconds_for_a_move
 from azrun.uci import info
 from variants import Board, IllegalMoveError

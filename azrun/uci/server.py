@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TextIO
 
 from azrun.events import Listener, ignore
-from azrun.search.thinking import Thinker, compile_search
+from azrun.networks.choice import network_of
+from azrun.search.thinking import Thinker
 from azrun.store.agents import find_agent
 from azrun.store.manifest import read_manifest
 from azrun.uci.names import CHESS, uci_names
@@ -110,7 +111,7 @@ class Server:
 
     def _warm_up(self, thinker: Thinker) -> None:
         if not thinker.rate:
-            compile_search(self._stored.variant, self._stored.weights, self._listener)
+            network_of(self._stored.variant, self._stored.weights).compile(self._listener)
             thinker.warm_up()
 
     def _set_option(self, words: list[str]) -> None:

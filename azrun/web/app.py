@@ -30,8 +30,7 @@ from azrun.errors import StudyError
 from azrun.events import Listener
 from azrun.play import record
 from azrun.play.reading import DEFAULT_SIMULATIONS, Reading
-from azrun.web import learning, views
-from azrun.web import requests as asks
+from azrun.web import learning, requests, views
 from azrun.web.guard import Guard, Hosts
 from azrun.web.library import Library, builtin
 from azrun.web.readers import Readers
@@ -47,7 +46,7 @@ REPORT_HEADERS = {
 }
 APP_MARK = b'<meta name="azrun-app" content="../">'
 
-Ask = TypeVar("Ask", bound=asks.RulesAsk)
+Body = TypeVar("Body", bound=requests.RulesRequest)
 
 
 def create_app(library: Library, hosts: Hosts, listener: Listener) -> ASGIApp:
@@ -59,15 +58,17 @@ def create_app(library: Library, hosts: Hosts, listener: Listener) -> ASGIApp:
         Route("/api/library", site.contents),
         Route("/api/starter", site.starter),
         Route("/api/learning", site.learning),
-        Route("/api/rules", _posted(asks.RulesAsk, site.rules), methods=["POST"]),
-        Route("/api/positions", _posted(asks.PositionsAsk, site.positions), methods=["POST"]),
-        Route("/api/search", _posted(asks.SearchAsk, site.search), methods=["POST"]),
-        Route("/api/pgn", _posted(asks.PgnAsk, site.pgn), methods=["POST"]),
+        Route("/api/rules", _posted(requests.RulesRequest, site.rules), methods=["POST"]),
+        Route(
+            "/api/positions", _posted(requests.PositionsRequest, site.positions), methods=["POST"]
+        ),
+        Route("/api/search", _posted(requests.SearchRequest, site.search), methods=["POST"]),
+        Route("/api/pgn", _posted(requests.PgnRequest, site.pgn), methods=["POST"]),
         Route("/report/{name:path}", site.report),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
     handlers = dict.fromkeys([*BAD_INPUT, ValidationError], _explain)
-    app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=asks.MOST_BYTES)
+    app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=requests.MOST_BYTES)
     return Guard(app, hosts)
 
 
@@ -113,28 +114,28 @@ class _Site:
         marked = path.read_bytes().replace(b"</head>", APP_MARK + b"</head>", 1)
         return HTMLResponse(marked, headers=REPORT_HEADERS)
 
-    def rules(self, ask: asks.RulesAsk) -> Response:
-        return JSONResponse(views.rules(ask.entry(self._library), ask.variant))
+    def rules(self, body: requests.RulesRequest) -> Response:
+        return JSONResponse(views.rules(body.entry(self._library), body.variant))
 
-    def positions(self, ask: asks.PositionsAsk) -> Response:
-        return JSONResponse(views.positions(ask.entry(self._library), ask))
+    def positions(self, body: requests.PositionsRequest) -> Response:
+        return JSONResponse(views.positions(body.entry(self._library), body))
 
-    def pgn(self, ask: asks.PgnAsk) -> Response:
-        board = ask.board(ask.entry(self._library))
-        return PlainTextResponse(record.pgn(board, ask.white, ask.black))
+    def pgn(self, body: requests.PgnRequest) -> Response:
+        board = body.board(body.entry(self._library))
+        return PlainTextResponse(record.pgn(board, body.white, body.black))
 
-    def search(self, ask: asks.SearchAsk) -> Response:
+    def search(self, body: requests.SearchRequest) -> Response:
         """A line of JSON for each reading. The search stops when the page stops listening."""
-        entry = ask.entry(self._library)
+        entry = body.entry(self._library)
         if entry.refusal:
             raise StudyError(entry.refusal)
-        board = ask.board(entry)
-        asks.check_unfinished(board)
-        checkpoint = entry.checkpoint(ask.checkpoint)
+        board = body.board(entry)
+        requests.check_unfinished(board)
+        checkpoint = entry.checkpoint(body.checkpoint)
 
         def readings() -> Iterator[Reading]:
             with self._readers.lend(entry.variant, checkpoint) as reader:
-                yield from reader.think(board, ask.simulations, ask.seconds, varied=ask.varied)
+                yield from reader.think(board, body.simulations, body.seconds, varied=body.varied)
 
         return StreamingResponse(self._lines(readings()), media_type="application/x-ndjson")
 
@@ -152,7 +153,7 @@ class _Site:
 
 
 def _posted(
-    model: type[Ask], answer: Callable[[Ask], Response]
+    model: type[Body], answer: Callable[[Body], Response]
 ) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         return await run_in_threadpool(answer, model.model_validate_json(await request.body()))

@@ -42,8 +42,8 @@ def _detail(manifest: Manifest, run: Run) -> dict[str, Any]:
 
 def _scores(manifest: Manifest, run: Run) -> list[dict[str, Any]]:
     return [
-        {"opponent": it.options["opponent"], "positions": it.positions, "score": score}
-        for it, score in health_scores(run, measurements(manifest, run))
+        {"opponent": it.options["opponent"], "positions": it.checkpoint, "score": score}
+        for it, score in health_scores(measurements(manifest, run))
     ]
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from azrun.events import Listener, ignore
+from azrun.networks.choice import network_of
 from azrun.play.reading import Reader
-from azrun.search.thinking import compile_search
 from azrun.store.agents import StoredAgent
 from azrun.web.library import Checkpoint
 from variants import Variant
@@ -37,7 +37,7 @@ class Readers:
         elif checkpoint:
             run, positions = checkpoint
             network = StoredAgent(variant, run, positions, run.weights(positions))
-            compile_search(variant, network.weights, self._listener)
+            network_of(variant, network.weights).compile(self._listener)
             reader = Reader(variant, network)
         else:
             reader = Reader(variant, None)

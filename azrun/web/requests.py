@@ -20,7 +20,7 @@ Name = Annotated[str, Field(max_length=200)]
 MoveText = Annotated[str, Field(max_length=40)]
 
 
-class RulesAsk(BaseModel):
+class RulesRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     variant: Name
@@ -30,7 +30,7 @@ class RulesAsk(BaseModel):
         return library.entry(self.variant) if self.toml is None else draft(self.toml, self.variant)
 
 
-class GameAsk(RulesAsk):
+class GameRequest(RulesRequest):
     fen: str | None = Field(None, max_length=1_000)  # None: the start, shuffled if the rules say so
     moves: list[MoveText] = Field([], max_length=MOST_PLIES)
 
@@ -45,13 +45,13 @@ class GameAsk(RulesAsk):
         return board
 
 
-class PositionsAsk(GameAsk):
+class PositionsRequest(GameRequest):
     typed: MoveText | None = None  # one more move, as a person wrote it
     known: int = Field(0, ge=0)  # positions that the page has already
     replay: bool = False  # no legal moves are wanted
 
 
-class SearchAsk(GameAsk):
+class SearchRequest(GameRequest):
     checkpoint: Name | None = None  # None: search without a network
     simulations: int = Field(DEFAULT_SIMULATIONS, ge=0, le=MOST_SIMULATIONS)
     varied: bool = False  # for a move that will be played, and not a hint
@@ -61,7 +61,7 @@ class SearchAsk(GameAsk):
         return min(max(self.simulations / SIMULATIONS_A_SECOND, FEWEST_SECONDS), MOST_SECONDS)
 
 
-class PgnAsk(GameAsk):
+class PgnRequest(GameRequest):
     white: Name = "?"
     black: Name = "?"
 

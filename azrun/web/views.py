@@ -10,7 +10,7 @@ from analysis.report.pieces import drawings
 from azrun.play.moves import parse_move, written
 from azrun.play.record import ending
 from azrun.web.library import Entry
-from azrun.web.requests import PositionsAsk, check_unfinished
+from azrun.web.requests import PositionsRequest, check_unfinished
 from variants import Board, Variant
 from variants.explain import template
 from variants.explain.describe import describe, describe_fully
@@ -69,14 +69,14 @@ def starter(parent: Variant) -> str:
     return advice + head + template.suggestions(parent.rules)
 
 
-def positions(entry: Entry, ask: PositionsAsk) -> list[Json]:
+def positions(entry: Entry, body: PositionsRequest) -> list[Json]:
     """The start and the position after each move, less those that the page knows."""
-    board, playable = ask.start(entry), not (ask.replay or entry.refusal)
-    found = [] if ask.known else [_position(board, playable)]
-    for ply, text in enumerate([*ask.moves, *([] if ask.typed is None else [ask.typed])], 1):
+    board, playable = body.start(entry), not (body.replay or entry.refusal)
+    found = [] if body.known else [_position(board, playable)]
+    for ply, text in enumerate([*body.moves, *([] if body.typed is None else [body.typed])], 1):
         check_unfinished(board)
-        move = board.parse_uci(text) if ply <= len(ask.moves) else parse_move(board, text)
-        if ply < ask.known:
+        move = board.parse_uci(text) if ply <= len(body.moves) else parse_move(board, text)
+        if ply < body.known:
             board.push(move)
         else:
             played = _move(board, move) | {"san": written(board, move)}

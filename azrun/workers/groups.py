@@ -1,4 +1,4 @@
-"""Fixed groups of games, for a ResNet.
+"""Fixed groups of games, for a network whose searches share their batches.
 
 torch rounds differently in batches of different sizes. So which games share their batches must
 follow from the settings alone, and never from the number of workers.
@@ -9,15 +9,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, pairwise
-from typing import Any, TypeVar
+from typing import Any
 
-from azrun.networks import resnet
-from azrun.settings import HardwareSettings
-from azrun.studies.settings import StudySettings
+from azrun.networks.interface import Network
 from azrun.workers import scheduler
-from azrun.workers.scheduler import Steps
-
-Result = TypeVar("Result")
+from azrun.workers.scheduler import Result, Steps
 
 
 @dataclass(frozen=True)
@@ -26,61 +22,41 @@ class Grouped:
 
     func: Callable[[range], Any]  # named as in `partial`
     groups: Sequence[range]
-    hardware: HardwareSettings
 
     def __call__(self, numbers: range) -> list[Any]:
-        with resnet.using(self.hardware):
-            return [self.func(self.groups[number]) for number in numbers]
+        return [self.func(self.groups[number]) for number in numbers]
 
 
 @dataclass(frozen=True)
-class _Together:
+class Together:
+    """Has a function that plays its items one by one play them side by side."""
+
     func: Callable[[range], list[Any]]
-    at_once: int
+    network: Network
 
     def __call__(self, items: range) -> list[Any]:
-        from azrun.networks.resnet.search import together
-
         jobs = [partial(self.func, range(item, item + 1)) for item in items]
-        return list(chain.from_iterable(together(jobs, self.at_once)))
+        return list(chain.from_iterable(self.network.together(jobs)))
 
 
-def cut(count: int, settings: StudySettings) -> list[range]:
-    """Groups of equal size, as few as `self_play.games_per_task` allows."""
-    groups = max(math.ceil(count / settings.self_play.games_per_task), 1)
+def cut(count: int, most: int) -> list[range]:
+    """As few groups of equal size as can be."""
+    groups = max(math.ceil(count / most), 1)
     return [range(*ends) for ends in pairwise(count * n // groups for n in range(groups + 1))]
 
 
 def spread(
-    function: Callable[[range], Result], count: int, settings: StudySettings
+    function: Callable[[range], Result], count: int, network: Network
 ) -> Steps[list[Result]]:
-    """`scheduler.spread` over so many games. For a ResNet, each result is that of one group."""
-    if settings.network.kind != "resnet":
+    """`scheduler.spread` over so many games. Where there are groups, each gives a result."""
+    if not network.games_per_task:
         return (yield from scheduler.spread(function, range(count)))
-    task = Grouped(function, cut(count, settings), settings.hardware)
+    task = Grouped(function, cut(count, network.games_per_task))
     pieces = yield from scheduler.spread(task, range(len(task.groups)))
     return list(chain.from_iterable(pieces))
 
 
-def of_missing(
-    function: Callable[[range], list[Any]],
-    count: int,
-    missing: Sequence[range],
-    settings: StudySettings,
-) -> Grouped:
-    """The task that plays what is missing of so many items, each group side by side."""
-    overlaps = (
-        range(max(group.start, gap.start), min(group.stop, gap.stop))
-        for gap in missing
-        for group in cut(count, settings)
-    )
-    return Grouped(batching(function, settings), [it for it in overlaps if it], settings.hardware)
-
-
-def batching(
-    function: Callable[[range], list[Result]], settings: StudySettings
-) -> Callable[[range], list[Result]]:
-    """For a ResNet, have a function that plays its items one by one play them side by side."""
-    if settings.network.kind != "resnet":
-        return function
-    return _Together(function, settings.self_play.parallel_games)
+def within(groups: Sequence[range], gaps: Sequence[range]) -> list[range]:
+    """What the groups have of the items in the gaps."""
+    both = (range(max(a.start, b.start), min(a.stop, b.stop)) for a in gaps for b in groups)
+    return [items for items in both if items]

@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
@@ -70,6 +71,15 @@ def spread_batches(
     """
     done, *results = yield Task(function, items, work, batch)
     return done, results
+
+
+def run_here(steps: Steps[None]) -> None:
+    """Do a job's tasks in this process, each in one piece. They must not be in batches."""
+    with suppress(StopIteration):
+        task = next(steps)
+        while True:
+            result = task.function() if task.items is None else task.function(task.items)
+            task = steps.send([result])
 
 
 def name_of(function: Callable[..., Any]) -> str:

@@ -4,7 +4,12 @@ import sys
 
 import numpy as np
 
+from azrun.events import Listener, Notice
+from azrun.games.pairs import play_pairs
 from azrun.kernel.jit import CACHE
+from azrun.networks.choice import network_for
+from azrun.settings import StudySettings
+from variants import load
 
 # Numba keeps the code of each Python apart.
 _MARK = CACHE / f"complete-{sys.implementation.cache_tag}"
@@ -16,18 +21,19 @@ def is_compiled() -> bool:
 
 def warm_up() -> None:
     """Use each kernel as a study does. With a full cache this only loads them."""
-    import variants
-    from azrun.games import pairs as match
-    from azrun.networks import choice as learner
-    from azrun.networks.fast import selfplay
-    from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings
-
-    variant, network = variants.load("builtin:classical"), NetworkSettings(width=64)
-    seeds = np.arange(2, dtype=np.uint64)
-    first = learner.start(variant, network, seed=0)
-    settings = SelfPlaySettings(max_plies=4, random_plies=0)
-    samples = selfplay.play_games(variant, first.weights, settings, seeds).samples
-    learner.learn(variant, network, LearnerSettings(), first.state, samples.take(seeds), rate=1e-3)
-    match.play_match(variant, first.weights, "greedy", 2, seeds, max_plies=2)
-    match.play_match(variant, first.weights, "rollout", 2, seeds, max_plies=2)
+    variant, seeds = load("builtin:classical"), np.arange(2, dtype=np.uint64)
+    small = {"network": {"width": 64}, "self_play": {"max_plies": 4, "random_plies": 0}}
+    network = network_for(variant, StudySettings.model_validate(small))
+    first = network.start(seed=0)
+    samples = network.self_play(first.weights, (), range(2)).samples
+    network.learn(first.state, samples.take(seeds), rate=1e-3)
+    play_pairs(variant, first.weights, "greedy", 2, seeds, max_plies=2)
+    play_pairs(variant, first.weights, "rollout", 2, seeds, max_plies=2)
     _MARK.touch()
+
+
+def compile_kernels(listener: Listener) -> None:
+    """Compile before the workers start, or each of them would."""
+    if not is_compiled():
+        listener(Notice("Compiling the rules and the search. This takes about a minute, once."))
+        warm_up()

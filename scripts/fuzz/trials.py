@@ -8,17 +8,18 @@ import numpy as np
 
 import analysis
 import variants
-from azrun.agent import Agent, Weights
+from azrun.agent import Agent
 from azrun.errors import StudyError
-from azrun.games import pairs as match
-from azrun.networks.fast import learner as fast_learner
-from azrun.networks.fast import selfplay
+from azrun.games.game import Game
+from azrun.games.players import greedy_player
+from azrun.networks.fast import learner, selfplay
 from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
+from azrun.networks.fast.kernel.records import VALUE_UNITS
 from azrun.networks.fast.layout import layout_of
+from azrun.networks.interface import Arrays
 from azrun.networks.resnet.forest import Answer
 from azrun.networks.resnet.planes import Planes, planes_of
 from azrun.networks.resnet.selfplay import Games
-from azrun.search.kernel.tree import VALUE_UNITS
 from azrun.search.rollout import Rollout
 from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings
 from azrun.studies.study_file import PRESETS, read_config
@@ -92,7 +93,7 @@ class Trial:
         (self.folder / name).write_text(text, encoding="utf-8")
         return self.folder / name
 
-    def _weights(self, variant: Variant) -> Weights:
+    def _weights(self, variant: Variant) -> Arrays:
         """Noise, and now and then so large that the network's sums overflow."""
         layout, generator = layout_of(variant), np.random.default_rng(self.random.getrandbits(32))
         most, scale = self.random.choice([(200, 1), (200, 1), (32767, 3e38)])
@@ -111,7 +112,7 @@ class Trial:
             "biases": real(layout.biases),
         }
 
-    def _position(self, variant: Variant, weights: Weights) -> None:
+    def _position(self, variant: Variant, weights: Arrays) -> None:
         fen = self._perhaps_damaged(inputs.fen(self.random, variant))
         self._file("position.fen", fen)
         self.counts.append("FEN tried")
@@ -121,9 +122,9 @@ class Trial:
         if self.counts[-1] == "FEN accepted":
             self._play(board, weights)
 
-    def _play(self, board: Board, weights: Weights) -> list[str]:
+    def _play(self, board: Board, weights: Arrays) -> list[str]:
         variant, sans = board.variant, []
-        agent, greedy = Agent(variant, weights), match.greedy_player(variant)
+        agent, greedy = Agent(variant, weights), greedy_player(variant)
         inputs_known = layout_of(variant).inputs
         while board.ply < PLIES and not board.outcome():
             moves = board.legal_moves
@@ -135,17 +136,17 @@ class Trial:
                 assert set(again.legal_moves) == set(moves), board.fen()
                 searches = agent.think(board, 24), Rollout(variant).think(board, 2)
                 move = self.random.choice(
-                    [*(it.best for it in searches), greedy(board, self.random)]
+                    [*(it.best for it in searches), greedy(Game(board, self.random)).move]
                 )
                 # The network sums its rows in hand-made vector code, which no bounds check covers.
-                features = agent.tree(0, 0).shown["features"]
+                features = agent.search.tree(0, 0).inputs["features"]
                 assert 0 <= features.min() <= features.max() < inputs_known
             assert board.parse_san(board.san(move)) == move, board.fen()
             sans.append(board.san_and_push(move))
             self.counts.append("plies")
         return sans
 
-    def _self_play(self, variant: Variant, weights: Weights) -> None:
+    def _self_play(self, variant: Variant, weights: Arrays) -> None:
         seeds = np.array([self.random.getrandbits(63) for _ in range(2)], np.uint64)
         samples = selfplay.play_games(variant, weights, SELF_PLAY, seeds).samples
         self.counts += ["self-play positions"] * len(samples)
@@ -155,9 +156,9 @@ class Trial:
         assert 0 <= samples.features.min() <= samples.features.max() < layout.inputs
         assert samples.moves[:, :ROWS].max() < layout.policy_rows
         assert samples.moves[:, ROWS:COLUMNS].max() < layout.biases
-        state, settings = fast_learner.start(variant, NETWORK, 0).state, LearnerSettings(batch=16)
+        state, settings = learner.start(variant, NETWORK, 0).state, LearnerSettings(batch=16)
         if np.isfinite(samples.outcomes).all():  # as they are, unless the sums overflowed
-            learned = fast_learner.learn(variant, NETWORK, settings, state, samples, settings.rate)
+            learned = learner.learn(variant, NETWORK, settings, state, samples, settings.rate)
             assert np.isfinite(learned.policy_loss + learned.value_loss)
 
     def _resnet_play(self, variant: Variant) -> None:

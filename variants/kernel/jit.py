@@ -33,29 +33,28 @@ class _Locator(UserProvidedCacheLocator):
 
 
 class Compiler:
-    """Decorators for the kernels whose sources lie in `folders`.
+    """Decorators for the kernels of `packages`, which lie in folders named `kernel`.
 
     Numba notices an edit to a cached function's own file, but not to a callee's. So the cache is
-    named by a hash of all the sources.
+    named by a hash of all the sources in those folders, and a kernel from elsewhere is refused.
     """
 
-    def __init__(self, *folders: Path, fastmath: bool = False) -> None:
+    def __init__(self, *packages: Path, fastmath: bool = False) -> None:
         digest = hashlib.sha256(f"{numba.__version__} {_config.BOUNDSCHECK}".encode())
-        for folder in folders:
-            for source in sorted(folder.glob("*.py")):
-                digest.update(source.read_bytes())
+        self._sources = [it for package in packages for it in sorted(package.rglob("kernel/*.py"))]
+        for source in self._sources:
+            digest.update(source.read_bytes())
         self.cache = _writable_folder(digest.hexdigest()[:16])
         # Numba would give a function the `forceinline` of whichever caller is compiled first.
         self._options = {**_OPTIONS, "fastmath": fastmath, "forceinline": False}
 
     def kernel(self, function: Function) -> Function:
         """Compile a function that only other kernels call."""
-        return cast(Function, _njit(no_cpython_wrapper=True, **self._options)(function))
+        return self._compile(function, no_cpython_wrapper=True)
 
     def inlined(self, function: Function) -> Function:
         """The same, for a function whose call would cost as much as its body."""
-        compile_ = _njit(no_cpython_wrapper=True, **self._options | {"forceinline": True})
-        return cast(Function, compile_(function))
+        return self._compile(function, no_cpython_wrapper=True, forceinline=True)
 
     def entry(self, function: Function) -> Function:
         """Compile a function that Python calls, and cache it with all that it calls."""
@@ -63,9 +62,35 @@ class Compiler:
         previous = _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES
         _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = str(self.cache), f"{__name__}._Locator"
         try:
-            return cast(Function, _njit(cache=True, nogil=True, **self._options)(function))
+            return self._compile(function, cache=True, nogil=True)
         finally:
             _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = previous
+
+    def implements(
+        self, declared: Callable[..., Any], kind: type
+    ) -> Callable[[Function], Function]:
+        """In kernels, `declared` becomes the decorated kernel if its first argument is a `kind`.
+
+        That is a named tuple. A function passed as an argument would do, but cannot be cached.
+        """
+
+        def register(function: Any) -> Any:
+            options: Any = {
+                key: it for key, it in function.targetoptions.items() if key != "nopython"
+            }
+
+            @numba.extending.overload(declared, jit_options=options, strict=False)
+            def choose(first: Any, *others: Any) -> Any:
+                return function.py_func if getattr(first, "instance_class", None) is kind else None
+
+            return function
+
+        return register
+
+    def _compile(self, function: Function, **options: bool) -> Function:
+        if Path(function.__code__.co_filename) not in self._sources:
+            raise TypeError(f"{function.__name__} must lie in a folder named kernel")
+        return cast(Function, _njit(**self._options | options)(function))
 
 
 def intrinsic(
@@ -95,6 +120,6 @@ def _writable_folder(name: str) -> Path:
     raise OSError("No folder can hold the compiled code. Set AZRUN_CACHE to a writable one.")
 
 
-SOURCES = Path(__file__).parent
-_compiler = Compiler(SOURCES)
+PACKAGE = Path(__file__).parents[1]
+_compiler = Compiler(PACKAGE)
 kernel, inlined, entry = _compiler.kernel, _compiler.inlined, _compiler.entry

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.agent import Weights
+from azrun.kernel.jit import Floats
 from azrun.kernel.memory import aligned
 from azrun.networks.fast.kernel.descent import Optimiser, Room, descend
-from azrun.networks.fast.kernel.gradients import Batch, Floats, Lesson, Terms
+from azrun.networks.fast.kernel.gradients import Batch, Terms, Workspace
+from azrun.networks.fast.kernel.records import VALUE_UNITS
 from azrun.networks.fast.layout import layout_of
 from azrun.networks.fast.model import Model
-from azrun.networks.interface import Learned, State
+from azrun.networks.interface import Arrays, Learned
 from azrun.networks.samples import Samples
-from azrun.search.kernel.tree import VALUE_UNITS
 from azrun.settings import LearnerSettings, NetworkSettings
 from variants import Variant
 from variants.compiler.forms import Form
@@ -30,7 +30,7 @@ def learn(
     variant: Variant,
     network: NetworkSettings,
     settings: LearnerSettings,
-    state: State,
+    state: Arrays,
     samples: Samples,
     rate: float,
 ) -> Learned:
@@ -52,8 +52,8 @@ def learn(
     how = Optimiser(
         adaptive, rate, settings.momentum, settings.value_weight, size, before, *moments
     )
-    batch, room = _workspace(model, *parameters, samples, size)
-    losses = descend(batch, Lesson(**samples.arrays()), how, room)
+    work, room = _workspace(model, *parameters, samples, size)
+    losses = descend(work, Batch(**samples.arrays()), how, room)
 
     steps = math.ceil(len(samples) / size)
     decay = rate * settings.weight_decay / (1 if adaptive else 1 - settings.momentum)
@@ -66,7 +66,7 @@ def learn(
     )
 
 
-def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: State) -> Learned:
+def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: Arrays) -> Learned:
     """Inputs that are new to the parent's agent start with no weight.
 
     A capture of one's own piece, if the parent never saw it, starts as a quiet move does. Left at
@@ -98,7 +98,7 @@ def _takes_own(variant: Variant) -> bool:
     return any(for_side(variant.rules.self_capture, side) for side in range(2))
 
 
-def state_behind(variant: Variant, network: NetworkSettings, weights: Weights) -> State:
+def state_behind(variant: Variant, network: NetworkSettings, weights: Arrays) -> Arrays:
     rows, numbers = Model(layout_of(variant), network.width).unfold(weights)
     return {"rows": rows, "numbers": numbers}
 
@@ -107,7 +107,7 @@ def _learned(model: Model, rows: Floats, numbers: Floats) -> Learned:
     return Learned({"rows": rows, "numbers": numbers}, model.fold(rows, numbers))
 
 
-def _copy(state: State, name: str, shape: tuple[int, ...]) -> NDArray[Any]:
+def _copy(state: Arrays, name: str, shape: tuple[int, ...]) -> NDArray[Any]:
     """A moment starts at zero. The kernel checks no bounds, so no other shape may reach it."""
     array = state.get(name, np.zeros(shape, np.float32)) if "." in name else state[name]
     if array.shape != shape or array.dtype != np.float32:
@@ -117,7 +117,7 @@ def _copy(state: State, name: str, shape: tuple[int, ...]) -> NDArray[Any]:
 
 def _workspace(
     model: Model, rows: Floats, numbers: Floats, samples: Samples, size: int
-) -> tuple[Batch, Room]:
+) -> tuple[Workspace, Room]:
     size = min(size, len(samples))
     each = 3 * samples.feature_counts + 2 * samples.move_counts + VALUE_UNITS + 2
 
@@ -129,8 +129,8 @@ def _workspace(
         return aligned(np.zeros((count, rows.shape[1]), np.float32))
 
     outputs = np.zeros(samples.move_counts.max(initial=VALUE_UNITS), np.float32)
-    batch = Batch(
+    work = Workspace(
         rows, numbers, model.shared(), model.layout.inputs, np.zeros_like(numbers),
         layers(2 * size), terms(), outputs,
     )  # fmt: skip
-    return batch, Room(terms(), np.zeros(len(rows), np.uint32), layers(2))
+    return work, Room(terms(), np.zeros(len(rows), np.uint32), layers(2))

@@ -9,12 +9,13 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.agent import Weights
+from azrun.kernel.jit import Floats
 from azrun.networks.fast.kernel.features import STATES
-from azrun.networks.fast.kernel.gradients import BIAS_GAIN, HEAD, Floats
+from azrun.networks.fast.kernel.gradients import BIAS_GAIN, HEAD
+from azrun.networks.fast.kernel.records import VALUE_UNITS
 from azrun.networks.fast.kernel.vectors import ONE
 from azrun.networks.fast.layout import Layout
-from azrun.search.kernel.tree import VALUE_UNITS
+from azrun.networks.interface import Arrays
 
 _FOLDED = ("rows", "hidden", "policy")
 
@@ -63,8 +64,8 @@ class Model:
         numbers[self.number_places["head"][:, 3]] = 0.1
         return rows, numbers
 
-    def fold(self, rows: Floats, numbers: Floats) -> Weights:
-        """The arrays of `azrun.search.kernel.tree.Network`."""
+    def fold(self, rows: Floats, numbers: Floats) -> Arrays:
+        """The arrays of `kernel.records.Layers`."""
         shared, inputs = self.shared(), self.layout.inputs
         folded = rows[: inputs + VALUE_UNITS + self.layout.policy_rows].copy()
         for column in shared.T:
@@ -76,7 +77,7 @@ class Model:
             "biases": BIAS_GAIN * numbers[HEAD:],
         }
 
-    def unfold(self, weights: Weights) -> tuple[Floats, Floats]:
+    def unfold(self, weights: Arrays) -> tuple[Floats, Floats]:
         """The shared rows start at zero. Only sums are ever used, so nothing is lost by that."""
         rows, numbers = self.zeros()
         folded = np.concatenate([weights[name] for name in _FOLDED])

@@ -1,35 +1,39 @@
 """An `Agent`'s search with the fast network, which runs inside the compiled loop."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from azrun.kernel.memory import aligned
 from azrun.networks.fast.kernel.emitting import BLOCK
+from azrun.networks.fast.kernel.records import (
+    INPUTS,
+    NODE,
+    SEARCH_STATE,
+    VALUE_UNITS,
+    FastTree,
+    Layers,
+)
+from azrun.networks.fast.kernel.searching import search
 from azrun.networks.fast.layout import Layout, layout_of
-from azrun.search.kernel import tree as trees
-from azrun.search.kernel.history_heuristic import HINDSIGHT
-from azrun.search.kernel.mcts import search
+from azrun.networks.interface import Arrays
+from azrun.search.kernel.history_heuristic import MOVE_HISTORY
 from azrun.search.kernel.reuse import NO_MOVE
-from azrun.search.kernel.tree import EDGES_PER_NODE, VALUE_UNITS, Network, Tree
+from azrun.search.kernel.tree import EDGE, EDGES_PER_NODE
 from variants import Board, Variant
 from variants.kernel import records
 from variants.kernel.stepping import boxed
-
-Weights = dict[str, NDArray[Any]]
 
 _NO_MOVES = NO_MOVE, NO_MOVE
 _KEPT_FOR_EACH_NEW, _MOST_KEPT = 7, 200_000  # nodes
 
 
 class FastSearch:
-    def __init__(self, variant: Variant, weights: Weights, prior_power: float) -> None:
+    def __init__(self, variant: Variant, weights: Arrays, prior_power: float) -> None:
         self.variant = variant
         self._layout = layout_of(variant)
-        self._network = _network(self._layout, weights)
+        self._layers = _layers(self._layout, weights)
         self._prior_power = prior_power
-        self.hindsight = records.new(HINDSIGHT)
+        self.move_history = records.new(MOVE_HISTORY)
         self._history: bytes  # the keys up to the root, if its tree may be reused
         self._played, self._room = _NO_MOVES, 0  # since then; and the most nodes to keep
         self._grow(1)
@@ -42,7 +46,7 @@ class FastSearch:
     def edges(self) -> NDArray[np.void]:
         return self._tree.edges
 
-    def tree(self, simulations: int, plies: int) -> Tree:
+    def tree(self, simulations: int, plies: int) -> FastTree:
         """A tree with room for that many simulations, that far into a game."""
         if simulations >= len(self._tree.nodes):
             self._grow(simulations + 1)
@@ -59,15 +63,15 @@ class FastSearch:
         if earlier and self._history.startswith(earlier) and len(played) in (1, 2):
             self._played = played[0].code, played[1].code if played[1:] else NO_MOVE
         else:
-            self._played, tree.tally["nodes"] = _NO_MOVES, 0
-            self.hindsight["gains"] = self.hindsight["errors"] = 0
+            self._played, tree.state["nodes"] = _NO_MOVES, 0
+            self.move_history["gains"] = self.move_history["errors"] = 0
         tree.history[: board.ply + 1] = board.history
 
     def run(self, board: Board, simulations: int, each_move: bool) -> int:
         played, self._played = self._played, _NO_MOVES
         best = search(
             self._boxes,
-            boxed(self.hindsight),
+            boxed(self.move_history),
             boxed(board.position),
             board.ply,
             played,
@@ -79,31 +83,31 @@ class FastSearch:
         return best
 
     def _grow(self, nodes: int) -> None:
-        tables, tally = self.variant.tables, records.new(trees.TALLY)
-        tally["prior_power"] = self._prior_power
+        tables, state = self.variant.tables, records.new(SEARCH_STATE)
+        state["prior_power"] = self._prior_power
         bound = int(tables["move_bound"])
         self._history = b""
-        tree = Tree(
+        tree = FastTree(
             tables,
             self._layout.record,
-            tally,
+            state,
             records.new(records.MOVES),
-            records.new(trees.SHOWN),
-            self._network,
-            np.zeros(nodes, trees.NODE),
-            np.zeros(bound + nodes * min(bound, EDGES_PER_NODE), trees.EDGE),
-            aligned(np.zeros((nodes, self._network.rows.shape[1]), np.int16)),
+            records.new(INPUTS),
+            self._layers,
+            np.zeros(nodes, NODE),
+            np.zeros(bound + nodes * min(bound, EDGES_PER_NODE), EDGE),
+            aligned(np.zeros((nodes, self._layers.rows.shape[1]), np.int16)),
             np.zeros(nodes, np.uint32),
             np.zeros(0, np.int64),
         )
         self._hold(tree)
 
-    def _hold(self, tree: Tree) -> None:
+    def _hold(self, tree: FastTree) -> None:
         self._tree = tree
-        self._boxes = Tree._make(boxed(it) if isinstance(it, np.void) else it for it in tree)
+        self._boxes = FastTree._make(boxed(it) if isinstance(it, np.void) else it for it in tree)
 
 
-def _network(layout: Layout, weights: Weights) -> Network:
+def _layers(layout: Layout, weights: Arrays) -> Layers:
     """The kernels check no bounds, so weights of any other shape must not reach them."""
     width = weights["rows"].shape[-1] if "rows" in weights else 0
     expected: dict[str, object] = {
@@ -118,4 +122,4 @@ def _network(layout: Layout, weights: Weights) -> Network:
         raise ValueError("this network was made for another board, or for other pieces")
     if not (np.isfinite(weights["head"]).all() and np.isfinite(weights["biases"]).all()):
         raise ValueError("this network holds weights that are not numbers")
-    return Network(*(aligned(weights[name]) for name in Network._fields))
+    return Layers(*(aligned(weights[name]) for name in Layers._fields))

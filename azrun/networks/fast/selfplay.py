@@ -1,19 +1,18 @@
 """Self-play: weights and seeds in, training samples out."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from azrun.agent import Weights
 from azrun.networks.fast.kernel import selfplay as kernel
 from azrun.networks.fast.kernel.features import MAX_FEATURES
+from azrun.networks.fast.kernel.move_features import COLUMNS
 from azrun.networks.fast.search import FastSearch
-from azrun.networks.resnet import is_resnet
+from azrun.networks.interface import Arrays, SelfPlayResult, game_of
 from azrun.networks.samples import Samples
 from azrun.search.kernel.gumbel import CONTENDER
 from azrun.search.kernel.plan import contender_room, plan_of
+from azrun.seeds import Seeds
 from azrun.settings import SelfPlaySettings
 from variants import Variant
 from variants.kernel import records
@@ -21,36 +20,16 @@ from variants.kernel import records
 _ROOM = 20_000  # positions, about, that one call of the kernel plays
 
 
-class Game(NamedTuple):
-    start: str  # a FEN
-    moves: list[str]  # in UCI
-
-
-class SelfPlayResult(NamedTuple):
-    samples: Samples
-    plies: NDArray[np.int64]  # by game
-    white_scores: NDArray[np.float64]  # by game; NaN if it was cut off
-    simulations: int
-    last_game: Game | None  # None without seeds
-
-
 def play_games(
-    variant: Variant, weights: Weights, settings: SelfPlaySettings, seeds: NDArray[np.uint64]
+    variant: Variant, weights: Arrays, settings: SelfPlaySettings, seeds: Seeds
 ) -> SelfPlayResult:
-    """One game for each seed, on which alone it depends, but for a ResNet's rounding."""
-    if is_resnet(weights):
-        from azrun.networks.resnet import devices, evaluator, selfplay
-
-        with devices.running():
-            judge = evaluator.Evaluator(variant, weights)
-            return selfplay.Games(variant, judge, settings, seeds).play()
-
+    """One game for each seed, on which alone it depends."""
     longest, plan = settings.max_plies, plan_of(settings)
     tree = FastSearch(variant, weights, settings.prior_power).tree(settings.simulations, longest)
-    tree.tally["published"] = plan.puct
+    tree.state["published"] = plan.puct
     bound = int(variant.tables["move_bound"])
     contenders, spare = np.zeros(contender_room(settings), CONTENDER), np.zeros(bound, np.float32)
-    room = Samples.empty(
+    room = room_for(
         longest + _ROOM, longest * MAX_FEATURES + 64 * _ROOM, longest * bound + 32 * _ROOM
     )
     played = np.zeros(longest, np.int64)
@@ -61,29 +40,35 @@ def play_games(
 
     parts, done = [], 0
     while done < len(games):
-        notes = kernel.Notes(records.new(kernel.FILLED), **room.arrays())
+        buffer = kernel.Buffer(records.new(kernel.FILLED), **room.arrays())
         done += kernel.play_games(
-            tree, plan, starts[done:], games[done:], contenders, spare, notes, played
+            tree, plan, starts[done:], games[done:], contenders, spare, buffer, played
         )
         variant.check_hooks()
-        parts.append(_filled(room, *notes.filled.tolist()))
+        parts.append(_filled(room, *buffer.filled.tolist()))
     plies, scores = games["plies"].copy(), games["white_score"]
     return SelfPlayResult(
-        Samples.concatenate(parts),
+        Samples.concatenate(parts or [room_for()]),
         plies,
         np.where(scores < 0, math.nan, scores),
-        int(tree.tally["simulations"]),
+        int(tree.state["simulations"]),
         game_of(variant, int(seeds[-1]), played[: plies[-1]].tolist()) if parts else None,
     )
-
-
-def game_of(variant: Variant, seed: int, codes: list[int]) -> Game:
-    moves = [variant.notation.move(code).uci() for code in codes]
-    return Game(variant.fens.format(variant.start(seed)), moves)
 
 
 def _filled(room: Samples, positions: int, features: int, moves: int) -> Samples:
     sizes = (positions, features, positions, moves, positions)
     return Samples(
         *(it[:size].copy() for it, size in zip(room.arrays().values(), sizes, strict=True))
+    )
+
+
+def room_for(positions: int = 0, features: int = 0, moves: int = 0) -> Samples:
+    """Uninitialised."""
+    return Samples(
+        np.empty(positions, np.int32),
+        np.empty(features, np.int32),
+        np.empty(positions, np.int32),
+        np.empty((moves, COLUMNS + 1), np.uint16),
+        np.empty((positions, 2), np.float32),
     )

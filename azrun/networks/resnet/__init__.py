@@ -3,7 +3,7 @@
 Importing this package alone loads neither torch nor its kernels.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -14,10 +14,6 @@ WEIGHTS_VERSION = 1
 
 _DEFAULT = HardwareSettings()
 _hardware = ContextVar("hardware", default=_DEFAULT)
-
-
-def is_resnet(weights: Mapping[str, object]) -> bool:
-    return MARK in weights
 
 
 def hardware() -> HardwareSettings:

@@ -13,8 +13,8 @@ import torch
 from pydantic import ValidationError
 
 from azrun.errors import StudyError
+from azrun.kernel.jit import CACHE
 from azrun.networks.resnet import hardware
-from azrun.networks.resnet.kernel.jit import CACHE
 from azrun.networks.resnet.optimiser import one_thread
 from azrun.settings import HardwareSettings
 

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from azrun.agent import Weights
 from azrun.errors import StudyError
+from azrun.networks.interface import Arrays
 from azrun.networks.resnet import devices
 from azrun.networks.resnet.forest import Answer
 from azrun.networks.resnet.model import ResNet
@@ -17,7 +17,7 @@ from variants import Variant
 class Evaluator:
     """Only bytes go to the device, and only the legal moves' logits come back."""
 
-    def __init__(self, variant: Variant, weights: Weights) -> None:
+    def __init__(self, variant: Variant, weights: Arrays) -> None:
         self.device = device = devices.choose()
         self.network = ResNet.from_weights(variant, weights)
         self.network.to(device.where, device.playing, memory_format=device.layout)  # type: ignore[call-overload]

@@ -8,7 +8,15 @@ from numba.core.errors import NumbaExperimentalFeatureWarning
 from numpy.typing import NDArray
 
 from azrun.networks.resnet.kernel import stepping
-from azrun.networks.resnet.kernel.records import COUNTS, NODE, TALLY, Method, Stage, Trees, Yield
+from azrun.networks.resnet.kernel.records import (
+    COUNTS,
+    NODE,
+    SEARCH_STATE,
+    Method,
+    Output,
+    Stage,
+    Trees,
+)
 from azrun.networks.resnet.planes import Planes
 from azrun.search.kernel.gumbel import CONTENDER
 from azrun.search.kernel.plan import contender_room, plan_of
@@ -58,7 +66,7 @@ class Forest:
             tables=boxed(variant.tables),
             encoding=planes.encoding,
             moves=np.zeros(1, MOVES),
-            tally=np.zeros(slots, TALLY),
+            state=np.zeros(slots, SEARCH_STATE),
             nodes=np.zeros((slots, 0), NODE),
             edges=np.zeros((slots, 0), EDGE),
             line=np.zeros((slots, 0), np.uint32),
@@ -69,7 +77,7 @@ class Forest:
             played=np.zeros((slots, games.max_plies), np.int32),
             outcomes=np.zeros((slots, games.max_plies, 2), np.float32),
         )
-        self.out = Yield(
+        self.out = Output(
             counts=np.zeros(1, COUNTS),
             leaves=np.zeros((slots, planes.row_bytes), np.uint8),
             picks=np.zeros(slots * bound, np.int64),
@@ -93,7 +101,7 @@ class Forest:
                 edges=np.zeros((slots, edges), EDGE),
                 line=np.pad(old.line, [(0, 0), (0, nodes - old.line.shape[1])]),
             )
-            for slot, (used, used_edges) in enumerate(old.tally[["nodes", "edges"]].tolist()):
+            for slot, (used, used_edges) in enumerate(old.state[["nodes", "edges"]].tolist()):
                 self.trees.nodes[slot, :used] = old.nodes[slot, :used]
                 self.trees.edges[slot, :used_edges] = old.edges[slot, :used_edges]
         if (lacking := plies + nodes + 1 - old.history.shape[1]) > 0:
@@ -101,14 +109,14 @@ class Forest:
             self.trees = self.trees._replace(history=history)
 
     def plant(self, slot: int, position: Position, ply: int, method: Method) -> Record:
-        """Begin a search or a game. Returns the slot's tally, for the caller to complete."""
+        """Begin a search or a game. Returns the slot's state, for the caller to complete."""
         self.trees.nodes["position"][slot, 0] = position
-        tally = self.trees.tally[slot]
-        tally["stage"], tally["method"], tally["root_ply"] = Stage.PLANTED, method, ply
-        tally["nodes"] = 1
-        tally["leaf"] = tally["depth"] = 0
-        tally["edges"] = tally["budget"] = tally["done"] = tally["samples"] = 0
-        return tally
+        state = self.trees.state[slot]
+        state["stage"], state["method"], state["root_ply"] = Stage.PLANTED, method, ply
+        state["nodes"] = 1
+        state["leaf"] = state["depth"] = 0
+        state["edges"] = state["budget"] = state["done"] = state["samples"] = 0
+        return state
 
     def step(self) -> list[int]:
         """Evaluate one leaf of every search. Returns the slots that have finished."""

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from azrun.networks.interface import Learned, State
+from azrun.networks.interface import Arrays, Learned
 from azrun.networks.resnet import devices
 from azrun.networks.resnet import optimiser as optimisers
 from azrun.networks.resnet.model import ResNet
@@ -31,7 +31,7 @@ def start(variant: Variant, network: NetworkSettings, seed: int) -> Learned:
     return Learned(optimisers.parameters(model), model.fold())
 
 
-def restore(variant: Variant, network: NetworkSettings, state: State) -> ResNet:
+def restore(variant: Variant, network: NetworkSettings, state: Arrays) -> ResNet:
     model = _model(variant, network)
     model.load_state_dict({name: torch.tensor(state[name]) for name in model.state_dict()})
     return model
@@ -41,7 +41,7 @@ def learn(
     variant: Variant,
     network: NetworkSettings,
     settings: LearnerSettings,
-    state: State,
+    state: Arrays,
     samples: Samples,
     rate: float,
 ) -> Learned:
@@ -54,7 +54,7 @@ def _learn(
     model: ResNet,
     network: NetworkSettings,
     settings: LearnerSettings,
-    state: State,
+    state: Arrays,
     samples: Samples,
     rate: float,
 ) -> Learned:
@@ -110,7 +110,7 @@ def losses(model: ResNet, samples: Samples, device: devices.Device) -> tuple[Ten
     )
 
 
-def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: State) -> Learned:
+def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: Arrays) -> Learned:
     """New inputs start with no weight, and new kinds of move as the mean of the known ones."""
     ours, theirs = planes_of(variant, network.history), planes_of(parent, network.history)
     inputs = [it if it in theirs.inputs else _of_plain_form(it) for it in ours.inputs]

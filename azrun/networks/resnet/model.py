@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from azrun.agent import Weights
+from azrun.networks.interface import Arrays
 from azrun.networks.resnet import MARK, WEIGHTS_VERSION
 from azrun.networks.resnet.planes import Planes, planes_of
 from variants import Variant
@@ -89,7 +89,7 @@ class ResNet(nn.Module):
         return logits, value[:, 0], draw[:, 0]
 
     @torch.no_grad()
-    def fold(self) -> Weights:
+    def fold(self) -> Arrays:
         """The weights of the folded network, in half precision."""
         tensors = {name: it for name, it in self.state_dict().items() if ".norm." not in name}
         for name, layer in self.named_modules():
@@ -105,7 +105,7 @@ class ResNet(nn.Module):
         return weights | {MARK: np.array([WEIGHTS_VERSION, self.planes.history], np.int32)}
 
     @classmethod
-    def from_weights(cls, variant: Variant, weights: Weights) -> Self:
+    def from_weights(cls, variant: Variant, weights: Arrays) -> Self:
         """The folded network. Its size and history are read from the weights."""
         mark, stem = weights[MARK].ravel().tolist(), weights.get("stem.conv.bias")
         if mark[:1] > [WEIGHTS_VERSION]:

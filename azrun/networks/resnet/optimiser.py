@@ -8,14 +8,14 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from azrun.networks.interface import State
+from azrun.networks.interface import Arrays
 from azrun.settings import LearnerSettings
 
 _KEYS = ("step", "exp_avg", "exp_avg_sq", "momentum_buffer")
 
 
 def resume(
-    model: nn.Module, settings: LearnerSettings, state: State, rate: float
+    model: nn.Module, settings: LearnerSettings, state: Arrays, rate: float
 ) -> torch.optim.Optimizer:
     """An optimiser for a model that is on its device, with whatever moments `state` holds."""
     shared: dict[str, Any] = {"weight_decay": settings.weight_decay}
@@ -34,11 +34,11 @@ def resume(
     return optimiser
 
 
-def parameters(model: nn.Module) -> State:
+def parameters(model: nn.Module) -> Arrays:
     return {name: _array(tensor) for name, tensor in model.state_dict().items()}
 
 
-def moments(model: nn.Module, optimiser: torch.optim.Optimizer) -> State:
+def moments(model: nn.Module, optimiser: torch.optim.Optimizer) -> Arrays:
     return {
         f"{name}.{key}": _array(tensor)
         for name, parameter in model.named_parameters()

@@ -1,13 +1,13 @@
 """The input planes and move planes that a variant's rules call for."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from azrun.networks.resnet.kernel.records import ENCODING, PASSED, Records
+from azrun.kernel.jit import Records
+from azrun.networks.resnet.kernel.records import ENCODING, PASSED
 from azrun.networks.samples import Samples
 from variants import Variant
 from variants.kernel.records import Record
@@ -45,7 +45,8 @@ class Planes(NamedTuple):
         """Empty arrays of the right kinds."""
         move_type = np.uint16 if self.squares * len(self.moves) <= 2**16 else np.uint32
         rows, moves = np.zeros((0, self.row_bytes), np.uint8), np.zeros((0, 2), move_type)
-        return replace(Samples.empty(), features=rows, moves=moves)
+        counts = np.zeros(0, np.int32)
+        return Samples(counts, rows, counts, moves, np.zeros((0, 2), np.float32))
 
 
 @lru_cache(maxsize=64)

@@ -3,25 +3,24 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar, copy_context
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from greenlet import getcurrent, greenlet
 
-from azrun.agent import Weights
+from azrun.kernel.jit import Records
+from azrun.networks.interface import Arrays, Result
 from azrun.networks.resnet import devices
 from azrun.networks.resnet.evaluator import Evaluator
 from azrun.networks.resnet.forest import Forest
-from azrun.networks.resnet.kernel.records import Method, Records, Stage
+from azrun.networks.resnet.kernel.records import Method, Stage
 from variants import Board, Variant
-
-Result = TypeVar("Result")
 
 
 class _Seat(NamedTuple):
     slot: int
     slots: int
     # By the identities of variant and weights. Holding the weights keeps theirs from being reused.
-    forests: dict[tuple[int, int], tuple[Forest, Weights]]
+    forests: dict[tuple[int, int], tuple[Forest, Arrays]]
 
 
 _seat: ContextVar[_Seat | None] = ContextVar("seat", default=None)
@@ -34,7 +33,7 @@ def together(jobs: Sequence[Callable[[], Result]], at_once: int) -> list[Result]
     They take turns in one thread, in an order that the jobs alone decide.
     """
     slots, waiting = min(at_once, len(jobs)), deque(enumerate(jobs))
-    forests: dict[tuple[int, int], tuple[Forest, Weights]] = {}
+    forests: dict[tuple[int, int], tuple[Forest, Arrays]] = {}
     running: dict[int, tuple[int, greenlet]] = {}
     results: dict[int, Result] = {}
 
@@ -69,7 +68,7 @@ def together(jobs: Sequence[Callable[[], Result]], at_once: int) -> list[Result]
 class ResNetSearch:
     """It selects as AlphaZero does. In `together`, a job has one tree for each network."""
 
-    def __init__(self, variant: Variant, weights: Weights, prior_power: float) -> None:
+    def __init__(self, variant: Variant, weights: Arrays, prior_power: float) -> None:
         seat = _seat.get()
         self._shares, self._prior_power = seat is not None, prior_power
         self._slot, slots, forests = seat or _Seat(0, 1, {})
@@ -95,15 +94,15 @@ class ResNetSearch:
         for _ in range(min(len(past) - 1, board.ply)):
             earlier.pop()
             past[earlier.ply % len(past)] = earlier.position
-        tally = forest.plant(slot, board.position, board.ply, Method.BEST_MOVE)
-        tally["prior_power"], tally["published"] = self._prior_power, True
+        state = forest.plant(slot, board.position, board.ply, Method.BEST_MOVE)
+        state["prior_power"], state["published"] = self._prior_power, True
 
     def run(self, board: Board, simulations: int, each_move: bool) -> int:
-        tally = self._forest.trees.tally[self._slot]
-        tally["method"] = Method.EACH_MOVE if each_move else Method.BEST_MOVE
-        tally["budget"] += simulations
-        if tally["stage"] == Stage.IDLE:
-            tally["stage"] = Stage.SEARCHING
+        state = self._forest.trees.state[self._slot]
+        state["method"] = Method.EACH_MOVE if each_move else Method.BEST_MOVE
+        state["budget"] += simulations
+        if state["stage"] == Stage.IDLE:
+            state["stage"] = Stage.SEARCHING
         if self._shares:
             scheduler = getcurrent().parent
             assert scheduler is not None
@@ -111,4 +110,4 @@ class ResNetSearch:
         else:
             while not self._forest.step():
                 pass
-        return int(tally["chosen"])
+        return int(state["chosen"])

@@ -6,10 +6,11 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.networks.fast.selfplay import SelfPlayResult, game_of
+from azrun.networks.interface import SelfPlayResult, game_of
 from azrun.networks.resnet.forest import Forest, Judge
 from azrun.networks.resnet.kernel.records import Method
 from azrun.networks.samples import Samples
+from azrun.seeds import Seeds
 from azrun.settings import SelfPlaySettings
 from variants import Variant
 
@@ -18,13 +19,13 @@ _NO_OUTCOMES = np.zeros((0, 2), np.float32)
 
 class Games:
     def __init__(
-        self, variant: Variant, judge: Judge, settings: SelfPlaySettings, seeds: NDArray[np.uint64]
+        self, variant: Variant, judge: Judge, settings: SelfPlaySettings, seeds: Seeds
     ) -> None:
         slots = min(settings.parallel_games, len(seeds))
         self.forest = forest = Forest(variant, judge, slots, settings)
         forest.make_room(settings.simulations, settings.max_plies)
-        forest.trees.tally["prior_power"] = settings.prior_power
-        forest.trees.tally["published"] = settings.search == "puct"
+        forest.trees.state["prior_power"] = settings.prior_power
+        forest.trees.state["published"] = settings.search == "puct"
         self._seeds: list[int] = seeds.tolist()
         self._waiting = deque(range(len(seeds)))
         self._left = len(seeds)
@@ -56,7 +57,7 @@ class Games:
         outcomes = np.empty((len(games), 2), np.float32)
         outcomes[order] = np.concatenate([_NO_OUTCOMES, *self._outcomes])
         samples = Samples(np.ones(len(games), np.int32), rows, move_counts, moves, outcomes)
-        variant, simulations = self.forest.variant, self.forest.trees.tally["simulations"].sum()
+        variant, simulations = self.forest.variant, self.forest.trees.state["simulations"].sum()
         last = game_of(variant, self._seeds[-1], self._last_moves) if self._seeds else None
         return SelfPlayResult(
             samples.take(order), self._plies, self._scores, int(simulations), last
@@ -71,15 +72,15 @@ class Games:
     def _begin(self, slot: int) -> None:
         game = self._waiting.popleft()
         seed = self._seeds[game]
-        tally = self.forest.plant(slot, self.forest.variant.start(seed), 0, Method.GAME)
-        tally["game"], tally["random"], tally["random_plies"] = game, seed, -1
+        state = self.forest.plant(slot, self.forest.variant.start(seed), 0, Method.GAME)
+        state["game"], state["random"], state["random_plies"] = game, seed, -1
 
     def _end(self, slot: int) -> None:
         trees = self.forest.trees
-        tally = trees.tally[slot]
-        game, score = int(tally["game"]), tally["white_score"]
-        self._outcomes[game] = trees.outcomes[slot, : tally["samples"]].copy()
-        self._plies[game], self._scores[game] = tally["root_ply"], score if score >= 0 else math.nan
+        state = trees.state[slot]
+        game, score = int(state["game"]), state["white_score"]
+        self._outcomes[game] = trees.outcomes[slot, : state["samples"]].copy()
+        self._plies[game], self._scores[game] = state["root_ply"], score if score >= 0 else math.nan
         if game == len(self._seeds) - 1:
-            self._last_moves = trees.played[slot, : tally["root_ply"]].tolist()
+            self._last_moves = trees.played[slot, : state["root_ply"]].tolist()
         self._left -= 1

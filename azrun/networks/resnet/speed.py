@@ -3,23 +3,26 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from azrun.events import Listener, Notice
+from azrun.kernel.jit import CACHE
+from azrun.networks.interface import Arrays, Pace, bytes_of
 from azrun.networks.resnet.forest import Forest, Indifferent, Judge
-from azrun.networks.resnet.kernel.jit import CACHE
+from azrun.networks.resnet.kernel.records import NODE
 from azrun.networks.resnet.planes import planes_of
 from azrun.networks.resnet.selfplay import Games
 from azrun.networks.samples import Samples
-from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings
+from azrun.search.kernel.tree import EDGE
+from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings, StudySettings
 from variants import Variant
 
-if TYPE_CHECKING:
-    from azrun.networks.interface import State
-
 Clock = Callable[[], float]
+
+_PACE_BATCH = 32  # a CPU is no faster with more, and a large network's timing would take long
+_SAMPLE_GAMES = SelfPlaySettings(simulations=2, random_plies=0, max_plies=120)
+TIMED_SECONDS = 1.0
 
 NETWORK = NetworkSettings(kind="resnet", blocks=6, filters=128)
 PLAY = SelfPlaySettings(
@@ -136,20 +139,20 @@ def learned_a_second(
     variant: Variant,
     network: NetworkSettings,
     settings: LearnerSettings,
-    state: "State",
+    state: Arrays,
     samples: Samples,
     seconds: float,
 ) -> float:
-    """Lessons grow until one takes `seconds` more than loading and storing the network does."""
+    """Passes grow until one takes `seconds` more than loading and storing the network does."""
     from azrun.networks.resnet import learner
 
-    def lesson(size: int) -> float:
+    def one_pass(size: int) -> float:
         chosen = samples.take(np.arange(size) % len(samples))
         return _timed(lambda: learner.learn(variant, network, settings, state, chosen, 1e-6))
 
-    lesson(2)  # torch warms up
-    fixed, size = lesson(2), 8
-    while (spent := lesson(2 + size) - fixed) < seconds:
+    one_pass(2)  # torch warms up
+    fixed, size = one_pass(2), 8
+    while (spent := one_pass(2 + size) - fixed) < seconds:
         size *= 4
     return size / spent
 
@@ -158,3 +161,41 @@ def _timed(function: Callable[[], object], clock: Clock = time.perf_counter) -> 
     started = clock()
     function()
     return clock() - started
+
+
+def pace(variant: Variant, settings: StudySettings) -> Pace:
+    from azrun.networks.resnet import devices, learner
+    from azrun.networks.resnet.evaluator import Evaluator
+
+    network, play, seconds = settings.network, settings.self_play, TIMED_SECONDS
+    agent = learner.start(variant, network, 0)
+    with devices.running():
+        judge = Evaluator(variant, agent.weights)
+        kind = judge.device.where.type
+        batch = min(play.parallel_games, _PACE_BATCH) if kind == "cpu" else play.parallel_games
+        leaves = leaves_a_second(endless(variant, judge, play, batch), seconds)
+
+    seeds = np.arange(16, dtype=np.uint64)
+    games = Games(variant, Indifferent(judge.planes), _SAMPLE_GAMES, seeds).play()
+    samples, squares = games.samples, judge.planes.squares
+    node_bytes = NODE.itemsize + samples.move_counts.mean() * EDGE.itemsize
+    piece = learner.piece_size(network, squares, settings.learner.batch)
+    return Pace(
+        device=devices.describe(judge.device),
+        cards=devices.cards_shared(judge.device),
+        simulations=leaves,
+        played=leaves / (play.simulations + 1),
+        learned=learned_a_second(
+            variant, network, settings.learner, agent.state, samples, seconds / 2
+        ),
+        plies=float(games.plies.mean()),
+        position_bytes=bytes_of(samples.arrays()) / len(samples),
+        state_bytes=bytes_of(agent.state) * (2 if settings.learner.optimiser == "sgd" else 3),
+        weights_bytes=bytes_of(agent.weights),
+        tree_bytes=play.parallel_games * play.simulations * node_bytes,
+        # Each layer keeps its convolution's output and its own.
+        step_bytes=2
+        * piece
+        * learner.activations(network, squares)
+        * judge.device.learning.itemsize,
+    )

@@ -63,14 +63,14 @@ def draw_contenders(tree: Tree, contenders: NDArray[np.void]) -> int:
         rate = 0.0
         for number in range(moves):
             rate += max(tree.edges[number].prior, 0.0)
-        left, chosen = uniform(tree.tally) * rate, 0
+        left, chosen = uniform(tree.state) * rate, 0
         for number in range(moves):
             prior = max(tree.edges[number].prior, 0.0)
             chosen = number if (left > 0) & (prior > 0) else chosen
             left -= prior
         edge: Record = tree.edges[chosen]
         edge.prior = -edge.prior
-        time += exponential(tree.tally) / rate
+        time += exponential(tree.state) / rate
         contender: Record = contenders[place]
         contender.edge, contender.noisy_logit = chosen, -math.log(time)
     for number in range(moves):
@@ -121,10 +121,10 @@ def choose(tree: Tree, contenders: NDArray[np.void], simulations: int, value_sca
 
 
 @inlined
-def improve_policy(tree: Tree, instinct: float, value_scale: float) -> tuple[float, float]:
+def improve_policy(tree: Tree, raw_value: float, value_scale: float) -> tuple[float, float]:
     """Replace the root's priors by the improved policy, and return the value and draw under it.
 
-    `instinct` is the network's own value of the root, which with the visited moves' values stands
+    `raw_value` is the network's own value of the root, which with the visited moves' values stands
     in for those of the others.
     """
     root: Record = tree.nodes[0]
@@ -134,7 +134,7 @@ def improve_policy(tree: Tree, instinct: float, value_scale: float) -> tuple[flo
         if edge.child:
             visited_prior += edge.prior
             visited_value += edge.prior * edge.value
-    unvisited = (instinct + (root.visits - 1) * visited_value / visited_prior) / root.visits
+    unvisited = (raw_value + (root.visits - 1) * visited_value / visited_prior) / root.visits
 
     weight, best = _value_weight(tree, value_scale), unvisited
     for number in range(root.end_edge):

@@ -1,21 +1,20 @@
 """Tree search: PUCT, with values and proven results carried towards the root."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from azrun.kernel.exponential import bits_of, rough_exp, rough_log
-from azrun.kernel.jit import entry, float32, inlined, int64, kernel, uint64
-from azrun.networks.fast.kernel.inference import set_priors, set_value
-from azrun.search.kernel import history_heuristic as hindsight
+from azrun.kernel.jit import float32, inlined, int64, kernel, uint64
+from azrun.search.kernel import history_heuristic
+from azrun.search.kernel.evaluation import set_priors, set_value
 from azrun.search.kernel.reuse import NO_MOVE, keep_subtree
 from azrun.search.kernel.tree import Tree
 from variants.kernel.draws import adjudicate, occurrence
 from variants.kernel.generate import generate
 from variants.kernel.play import play
 from variants.kernel.records import Ending, Position, Record, assign
-from variants.kernel.stepping import Boxed
 
 ANY_EDGE = -1
 _LAST_EDGE = 0xFFFFFFFF
@@ -32,9 +31,11 @@ class Style(NamedTuple):
     own_weight: float  # of the network's value of a node, beside that of a child with one visit
 
 
-# Each was tuned as a whole, in games of the fast network against itself: see docs/performance.md.
+# Each was tuned as a whole, in games of the fast network against itself. At 800 simulations, tree
+# reuse, the weighted mean, less exploration when certain and choosing by value gain 142 ± 34 Elo
+# together, and the history heuristic 112 ± 22. A third to a half of that shows against Stockfish.
 _USUAL = Style(*map(float32, (0.97, 0, 0.07, 0.2, 1.55, 0.33, 1.85)))
-_WITH_HINDSIGHT = Style(*map(float32, (0.75, 0.07, 0.11, 0.34, 1.3, 0.12, 1.6)))
+_WITH_HISTORY = Style(*map(float32, (0.75, 0.07, 0.11, 0.34, 1.3, 0.12, 1.6)))
 _TRUST_IN_VALUE = 25.0  # in choosing a move, a value higher by 1 / this is worth e times the visits
 _TRUST_AS_PUBLISHED = 1e-7  # it only breaks ties
 
@@ -58,22 +59,22 @@ def _repeats_for_a_draw(tree: Tree, position: Position, ply: int) -> bool:
 def open_node(tree: Tree, index: int, depth: int) -> bool:
     """Find the moves of a new node, whose position is in place. Return whether it needs a value."""
     node: Record = tree.nodes[index]
-    tables, moves, tally, ply = tree.tables, tree.moves, tree.tally, tree.tally.root_ply + depth
+    tables, moves, state, ply = tree.tables, tree.moves, tree.state, tree.state.root_ply + depth
     generate(tables, node.position, moves)
     adjudicate(tables, node.position, tree.history, ply, moves)
     node.key, node.visits, node.plies_to_end = tree.history[ply], 1, 0
     node.proven = node.has_priors = False
-    node.first_edge = node.end_edge = tally.edges
+    node.first_edge = node.end_edge = state.edges
     if moves.ending:
         settle(node, moves.white_score)
     elif depth and _repeats_for_a_draw(tree, node.position, ply):
         settle(node, 0.5)  # what was worth repeating once is worth repeating again
-    elif tally.edges + moves.count <= len(tree.edges):  # or else it stays a leaf
+    elif state.edges + moves.count <= len(tree.edges):  # or else it stays a leaf
         for number in range(uint64(moves.count)):
             edge: Record = tree.edges[node.first_edge + number]
             edge.move = moves.list[number]
-        tally.edges += moves.count
-        node.end_edge, node.unproven_edges = tally.edges, moves.count
+        state.edges += moves.count
+        node.end_edge, node.unproven_edges = state.edges, moves.count
     return not node.proven
 
 
@@ -90,20 +91,20 @@ def _published_exploration(visits: float) -> float:
 
 
 @inlined
-def _style(known: Record | None) -> Style:
-    """`known` is a `HINDSIGHT`. For None, Numba compiles each function without its use."""
-    return _USUAL if known is None else _WITH_HINDSIGHT
+def _style(move_history: Record | None) -> Style:
+    """`move_history` is a `MOVE_HISTORY`. For None, Numba compiles its use away."""
+    return _USUAL if move_history is None else _WITH_HISTORY
 
 
 @inlined
-def select(tree: Tree, node: Record, known: Record | None) -> int:
+def select(tree: Tree, node: Record, move_history: Record | None) -> int:
     """Where the result is nearly certain, moves' values differ little, so it explores less."""
     deviation = math.sqrt(max(float32(1) - node.draw - node.value * node.value, float32(0)))
-    style = _style(known)
+    style = _style(move_history)
     doubt = style.least_doubt + (float32(1) - style.least_doubt) * deviation
     exploration = (style.exploration + style.growth * rough_log(node.visits)) * doubt
     untried = node.value - style.first_play_cost * doubt
-    if tree.tally.published:
+    if tree.state.published:
         exploration, untried = _published_exploration(node.visits), float32(-1)
     pull = exploration * float32(math.sqrt(node.visits))
     # A positive score and then the edge's number, to be compared without a branch. The first edge
@@ -111,7 +112,7 @@ def select(tree: Tree, node: Record, known: Record | None) -> int:
     best = _LAST_EDGE - int64(node.first_edge)
     for number in range(int64(node.first_edge), int64(node.end_edge)):
         edge: Record = tree.edges[number]
-        guess = untried + hindsight.promise(known, edge)
+        guess = untried + history_heuristic.promise(move_history, edge)
         score = float32(2) + edge.value + (float32(0) if edge.child else guess)
         score += pull * edge.prior / (float32(1) + edge.visits)
         best = max(best, (bits_of(score) & int(edge.lost) - 1) << 32 | _LAST_EDGE - number)
@@ -148,21 +149,21 @@ def _prove(tree: Tree, node: Record, edge: Record) -> bool:
 def _weight(tree: Tree, style: Style, visits: float, value: float) -> float:
     """More than its visits for a good move, since a refuted one will not be played."""
     favour = style.favour_for_value * value + style.favour_for_visits * rough_log(visits)
-    return visits if tree.tally.published else visits * rough_exp(favour)
+    return visits if tree.state.published else visits * rough_exp(favour)
 
 
 @inlined
 def back_up(
-    tree: Tree, depth: int, child: Record, newly_proven: bool, known: Record | None
+    tree: Tree, depth: int, child: Record, newly_proven: bool, move_history: Record | None
 ) -> None:
     """A node's value is a weighted mean of its network's and of its children's."""
-    style, old_draw = _style(known), child.draw
+    style, old_draw = _style(move_history), child.draw
     for level in range(depth - 1, -1, -1):
         edge: Record = tree.edges[tree.line[level]]
         above: Record = tree.edges[tree.line[max(level - 1, 0)]]
         node: Record = tree.nodes[above.child if level else np.uint32(0)]
         if node.visits == 1:
-            own = 1 if tree.tally.published else style.own_weight
+            own = 1 if tree.state.published else style.own_weight
             node.weight = own * _weight(tree, style, node.visits, node.value)
         old_value, old = edge.value, _weight(tree, style, edge.visits, edge.value)
         edge.visits, edge.value = edge.visits + 1, -child.value
@@ -180,35 +181,39 @@ def back_up(
 
 
 @kernel
-def simulate(tree: Tree, first_edge: int, known: Record | None) -> None:
+def simulate(tree: Tree, first_edge: int, move_history: Record | None) -> None:
     """Walk from the root to a leaf, by `first_edge` unless that is `ANY_EDGE`, and back up."""
-    tally, index, depth, is_new = tree.tally, 0, 0, False
+    state, index, depth, is_new = tree.state, 0, 0, False
     node: Record = tree.nodes[0]
     while depth == 0 or not (is_new or node.proven or node.first_edge == node.end_edge):
         if not node.has_priors:
             set_priors(tree, index)
-            if known is not None:
-                hindsight.adjust_priors(known, tree, node)
-        number = first_edge if depth == 0 and first_edge != ANY_EDGE else select(tree, node, known)
+            if move_history is not None:
+                history_heuristic.adjust_priors(move_history, tree, node)
+        number = (
+            first_edge
+            if depth == 0 and first_edge != ANY_EDGE
+            else select(tree, node, move_history)
+        )
         edge: Record = tree.edges[number]
         tree.line[depth] = number
         depth += 1
         is_new = edge.child == 0
         if is_new:
-            edge.child = tally.nodes
-            tally.nodes += 1
+            edge.child = state.nodes
+            state.nodes += 1
         parent, index = node, int64(edge.child)
         node = tree.nodes[index]
         if is_new:
             play(tree.tables, parent.position, int64(edge.move), node.position)
             expand(tree, index, depth)
-            if known is not None:
-                hindsight.correct(known, edge, node)
-        tree.history[tally.root_ply + depth] = node.key
-    back_up(tree, depth, node, is_new and node.proven, known)
-    if known is not None:
-        hindsight.learn(known, tree, depth)
-    tally.simulations += 1
+            if move_history is not None:
+                history_heuristic.correct(move_history, edge, node)
+        tree.history[state.root_ply + depth] = node.key
+    back_up(tree, depth, node, is_new and node.proven, move_history)
+    if move_history is not None:
+        history_heuristic.learn(move_history, tree, depth)
+    state.simulations += 1
 
 
 @inlined
@@ -216,7 +221,7 @@ def plant(tree: Tree, position: Position, ply: int) -> None:
     """Begin a search. The history must hold the game's earlier plies."""
     root: Record = tree.nodes[0]
     assign(root.position, position)
-    tree.tally.nodes, tree.tally.edges, tree.tally.root_ply = 1, 0, ply
+    tree.state.nodes, tree.state.edges, tree.state.root_ply = 1, 0, ply
 
 
 @inlined
@@ -230,37 +235,34 @@ def best_edge(tree: Tree) -> int:
         if edge.child and (root.proven or edge.lost):
             score = merit(tree, edge)
         elif edge.child:
-            trust = _TRUST_AS_PUBLISHED if tree.tally.published else _TRUST_IN_VALUE
+            trust = _TRUST_AS_PUBLISHED if tree.state.published else _TRUST_IN_VALUE
             score = 2 + math.log(edge.visits) + trust * (1 + edge.value)
         if score > best_score:
             best, best_score = number, score
     return best
 
 
-@entry
+@inlined
 def search(
-    boxes: Any, known: Boxed, position: Boxed, ply: int, played: tuple[int, int], simulations: int,
-    room: int, each_move: bool,
+    tree: Tree, move_history: Record, position: Position, ply: int, played: tuple[int, int],
+    simulations: int, room: int, each_move: bool,
 ) -> int:  # fmt: skip
     """Search a position that has moves, and return the best root edge.
 
-    `boxes` is a `Tree` whose records are boxed. With `each_move`, every legal move gets that many
-    simulations of its own, without hindsight. A tree that has nodes already grows on. It must be of
-    this position, or of the one before the `played` moves; then at most `room` nodes are kept.
+    With `each_move`, every legal move gets that many simulations of its own, without the history
+    heuristic. A tree that has nodes already grows on. It must be of this position, or of the one
+    before the `played` moves; then at most `room` nodes are kept.
     """
-    tree = Tree(
-        boxes.tables[0], boxes.layout[0], boxes.tally[0], boxes.moves[0], boxes.shown[0], *boxes[5:]
-    )
     if played[0] != NO_MOVE:
         keep_subtree(tree, played[0], played[1], room)
-    tree.tally.root_ply = ply
+    tree.state.root_ply = ply
     root: Record = tree.nodes[0]
-    if not tree.tally.nodes:
-        plant(tree, position[0], ply)
+    if not tree.state.nodes:
+        plant(tree, position, ply)
         expand(tree, int64(0), int64(0))
         set_priors(tree, int64(0))
-        root.instinct = root.value
-        hindsight.adjust_priors(known[0], tree, root)
+        root.raw_value = root.value
+        history_heuristic.adjust_priors(move_history, tree, root)
     moves = int64(root.end_edge)
     for done in range(simulations * moves if each_move else simulations):
         if each_move:
@@ -268,5 +270,5 @@ def search(
         elif root.proven:
             break
         else:
-            simulate(tree, int64(ANY_EDGE), known[0])
+            simulate(tree, int64(ANY_EDGE), move_history)
     return best_edge(tree)

@@ -24,7 +24,7 @@ def add_noise(tree: Tree, plan: Plan, spare: NDArray[np.float32]) -> None:
     for number in range(root.end_edge):
         edge: Record = tree.edges[number]
         spare[number] = edge.prior
-        edge.prior = max(gamma(tree.tally, plan.noise_alpha), _LEAST_NOISE)
+        edge.prior = max(gamma(tree.state, plan.noise_alpha), _LEAST_NOISE)
         total += edge.prior
     for number in range(root.end_edge):
         edge = tree.edges[number]
@@ -46,8 +46,8 @@ def conclude(tree: Tree, plan: Plan, spare: NDArray[np.float32]) -> int:
         edge: Record = tree.edges[number]
         edge.prior = spare[number]
         total += counted_visits(edge)
-    if tree.tally.root_ply < plan.sampled_plies and not root.proven:
-        left = uniform(tree.tally) * total
+    if tree.state.root_ply < plan.sampled_plies and not root.proven:
+        left = uniform(tree.state) * total
         for number in range(int64(root.end_edge)):
             left -= counted_visits(tree.edges[number])
             if left < 0:

@@ -25,10 +25,10 @@ def _follow(tree: Tree, index: int, move: int) -> int:
 def _number_anew(tree: Tree, root: int) -> int:
     """Write each node's index in the subtree of `root` to `tree.line`, and return their number."""
     places, kept = tree.line, 0
-    for index in range(root, tree.tally.nodes):
+    for index in range(root, tree.state.nodes):
         places[index] = _DROPPED
     places[root] = 0
-    for index in range(root, tree.tally.nodes):
+    for index in range(root, tree.state.nodes):
         node: Record = tree.nodes[index]
         if places[index] != _DROPPED:
             places[index], kept = kept, kept + 1
@@ -44,13 +44,13 @@ def keep_subtree(tree: Tree, move: int, reply: int, room: int) -> None:
     Otherwise the tree is emptied. Nodes and their edges lie in the order of their making, so they
     can be moved to the front in place.
     """
-    tally, places = tree.tally, tree.line
+    state, places = tree.state, tree.line
     root = _follow(tree, int64(0), move)
     if root and reply != NO_MOVE:
         root = _follow(tree, root, reply)
     kept = _number_anew(tree, root) if root else 0
-    end, tally.nodes, tally.edges = tally.nodes, kept if kept <= room else 0, 0
-    for index in range(root, end if tally.nodes else 0):
+    end, state.nodes, state.edges = state.nodes, kept if kept <= room else 0, 0
+    for index in range(root, end if state.nodes else 0):
         if places[index] == _DROPPED:
             continue
         node: Record = tree.nodes[places[index]]
@@ -58,11 +58,11 @@ def keep_subtree(tree: Tree, move: int, reply: int, room: int) -> None:
         for column in range(tree.bodies.shape[1]):
             tree.bodies[places[index], column] = tree.bodies[index, column]
         first, last = int64(node.first_edge), int64(node.end_edge)
-        node.first_edge, node.end_edge = tally.edges, tally.edges + last - first
+        node.first_edge, node.end_edge = state.edges, state.edges + last - first
         for number in range(first, last):
-            edge: Record = tree.edges[tally.edges]
+            edge: Record = tree.edges[state.edges]
             edge.move = tree.edges[number].move
             if node.has_priors:
-                tree.edges[tally.edges] = tree.edges[number]
+                tree.edges[state.edges] = tree.edges[number]
                 edge.child = places[edge.child] if edge.child else 0
-            tally.edges += 1
+            state.edges += 1

@@ -6,16 +6,13 @@ Records travel as arrays of one, as in `variants.kernel.stepping`. Node 0 is the
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from azrun.kernel.jit import entry, inlined, int64
+from azrun.kernel.jit import Records, entry, inlined, int64
 from azrun.kernel.rng import below
 from variants.kernel.draws import History, adjudicate
 from variants.kernel.generate import generate
 from variants.kernel.play import play
 from variants.kernel.records import Moves, Record, assign, record
-
-Records = NDArray[np.void]
 
 HORIZON = 200  # plies from the root, after which a playout counts as a draw
 _EXPLORATION = math.sqrt(2)  # UCB1's constant, for scores from 0 to 1
@@ -33,7 +30,7 @@ NODE = record(
     ("ends_game", np.bool_),
 )
 
-TALLY = record(("nodes", np.int64), ("random", np.uint64))
+SEARCH_STATE = record(("nodes", np.int64), ("random", np.uint64))
 
 
 @inlined
@@ -50,7 +47,7 @@ def _select(nodes: Records, node: Record) -> int:
 
 
 @inlined
-def _add_child(nodes: Records, parent: int, moves: Moves, tally: Record) -> int:
+def _add_child(nodes: Records, parent: int, moves: Moves, state: Record) -> int:
     """A node for a random one of the moves that have none."""
     node: Record = nodes[parent]
     index = node.first_child
@@ -62,11 +59,11 @@ def _add_child(nodes: Records, parent: int, moves: Moves, tally: Record) -> int:
         moves.count -= 1
         moves.list[number] = moves.list[moves.count]
         index = tried.next_sibling
-    child: Record = nodes[tally.nodes]
-    child.move, child.parent = moves.list[below(tally, moves.count)], parent
-    child.next_sibling, node.first_child = node.first_child, tally.nodes
+    child: Record = nodes[state.nodes]
+    child.move, child.parent = moves.list[below(state, moves.count)], parent
+    child.next_sibling, node.first_child = node.first_child, state.nodes
     node.children += 1
-    tally.nodes += 1
+    state.nodes += 1
     return int64(node.first_child)
 
 
@@ -90,7 +87,7 @@ def roll_out(
     history: History,
     ply: int,
     nodes: Records,
-    tallies: Records,
+    states: Records,
     playouts: int,
 ) -> None:
     """Grow the tree by at most a node for each playout. Unused nodes must be zeros.
@@ -98,7 +95,7 @@ def roll_out(
     `positions` holds the root and two more to work in. `history` has room for `HORIZON` more plies.
     """
     moves: Moves = lists[0]
-    tally: Record = tallies[0]
+    state: Record = states[0]
     for _ in range(playouts):
         assign(positions[1], positions[0])
         index, in_tree, white_score = int64(0), True, 0.5
@@ -112,10 +109,10 @@ def roll_out(
                 break
             in_tree = in_tree and (index == 0 or node.visits > 0)
             if not in_tree:
-                move = int64(moves.list[below(tally, moves.count)])
+                move = int64(moves.list[below(state, moves.count)])
             else:
                 is_full = node.children == moves.count
-                index = _select(nodes, node) if is_full else _add_child(nodes, index, moves, tally)
+                index = _select(nodes, node) if is_full else _add_child(nodes, index, moves, state)
                 node = nodes[index]
                 node.mover, move = now.turn, node.move
             play(tables[0], now, move, positions[2 - depth % 2])

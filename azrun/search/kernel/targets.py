@@ -39,14 +39,14 @@ def _share_visits(tree: Tree) -> tuple[float, float]:
 
 
 @inlined
-def set_policy(tree: Tree, plan: Plan, instinct: float) -> tuple[float, float]:
+def set_policy(tree: Tree, plan: Plan, raw_value: float) -> tuple[float, float]:
     """Replace the root's priors by the policy target, and return the search's value and draw.
 
-    `instinct` is the network's own value of the root.
+    `raw_value` is the network's own value of the root.
     """
     if plan.learns_visits:
         return _share_visits(tree)
-    return improve_policy(tree, instinct, plan.value_scale)
+    return improve_policy(tree, raw_value, plan.value_scale)
 
 
 @kernel

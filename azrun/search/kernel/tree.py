@@ -1,22 +1,20 @@
-"""The arrays of a search, and the network that guides it.
+"""The arrays of a tree search. Node 0 is the root.
 
 Values run from -1 to 1. A node's value is its mover's, and so are the values of its edges.
 """
 
-from typing import NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from azrun.networks.fast.kernel.features import MAX_FEATURES, SIGHT
-from azrun.networks.fast.kernel.move_features import MOVE_FIELDS
-from azrun.networks.fast.kernel.vectors import GROUP
-from variants.kernel.records import MAX_MOVES, POSITION, Moves, Record, Tables, record
+from variants.kernel.records import POSITION, record
 
-VALUE_UNITS = 16
 EDGES_PER_NODE = 256  # on average. A search that runs out stops growing, and still answers
 
-# The ResNet's trees have these fields too, so that one search serves both networks.
+# Each network has a named tuple of its own, with at least `tables`, `moves`, `state`, `nodes`,
+# `edges`, `line` and `history`. Its nodes and its state begin with the fields below.
+Tree: TypeAlias = Any
+
 NODE_FIELDS = (
     ("key", np.int64),  # its entry in the history
     ("weight", np.float64),  # of all that its value is the mean of
@@ -31,7 +29,6 @@ NODE_FIELDS = (
     ("has_priors", np.bool_),
     ("position", POSITION),
 )
-NODE = record(*NODE_FIELDS, ("sight", SIGHT), ("instinct", np.float32))  # the network's own value
 
 EDGE = record(
     ("move", np.int32),
@@ -39,11 +36,11 @@ EDGE = record(
     ("prior", np.float32),
     ("visits", np.float32),
     ("value", np.float32),  # the child's, negated
-    ("kind", np.uint16),  # see `hindsight`
+    ("kind", np.uint16),  # see `history_heuristic`
     ("lost", np.bool_),  # proven so
 )
 
-TALLY_FIELDS = (
+STATE_FIELDS = (
     ("nodes", np.int64),
     ("edges", np.int64),
     ("root_ply", np.int64),
@@ -52,38 +49,3 @@ TALLY_FIELDS = (
     ("prior_power", np.float32),
     ("published", np.bool_),  # select, average and choose as AlphaZero does
 )
-TALLY = record(*TALLY_FIELDS)
-
-# What the network was shown last.
-SHOWN = record(
-    ("count", np.int64),
-    ("features", np.int32, MAX_FEATURES),
-    *MOVE_FIELDS,
-    ("products", np.float32, MAX_MOVES + GROUP),
-)
-
-
-class Network(NamedTuple):
-    """The fast network. Integers are in units of `vectors.ONE`."""
-
-    rows: NDArray[np.int16]  # (inputs, width). The first three sums also go straight to the outcome
-    hidden: NDArray[np.int16]  # (VALUE_UNITS, width)
-    head: NDArray[np.float32]  # (VALUE_UNITS, 4): a unit's weights to win, draw and loss; its bias
-    policy: NDArray[np.int16]  # (policy rows, width)
-    biases: NDArray[np.float32]
-
-
-class Tree(NamedTuple):
-    """All that a search reads and writes. Node 0 is the root."""
-
-    tables: Tables
-    layout: Record
-    tally: Record
-    moves: Moves
-    shown: Record
-    network: Network
-    nodes: NDArray[np.void]
-    edges: NDArray[np.void]
-    bodies: NDArray[np.int16]  # (nodes, width): kept until the node needs its priors
-    line: NDArray[np.uint32]  # the edges of the current simulation
-    history: NDArray[np.int64]  # of the game, and then of the current simulation

@@ -16,7 +16,7 @@ import pytest
 import azrun
 import variants
 from azrun.arena.entrants import find_program
-from azrun.games.openings import openings
+from azrun.games.openings import match_openings
 from azrun.uci.names import is_chess
 
 needs_stockfish = pytest.mark.skipif(not find_program("stockfish"), reason="no Stockfish")
@@ -116,7 +116,7 @@ def test_an_agent_draws_level_with_itself_and_a_checkpoint_is_another(cli, agent
 
 def test_openings_differ_while_they_can(cli, agents):
     variant = variants.load("connect-four")
-    assert len({tuple(it.moves) for it in islice(openings(variant, [], 1, 0), 7)}) == 7
+    assert len({tuple(it.moves) for it in islice(match_openings(variant, [], 1, 0), 7)}) == 7
     options = "--variant=connect-four", "--opening-plies=0", "--games=6"
     _, _, err = cli("match", f"{agents},nodes=2", f"{agents},nodes=4", *options)
     assert "Only 1 of 3 pairs differ" in err

@@ -14,7 +14,7 @@ from azrun.benchmark import bench as benchmark
 from azrun.cli.main import main
 from azrun.cli.progress import Display
 from azrun.events import Notice, Progress
-from azrun.store.row_files import list_parts
+from azrun.store.row_files import list_row_files
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_a_study_on_real_workers_gives_a_report_and_the_same_tables(cli, lab, un
 
 
 def test_evaluate_plays_what_is_missing(cli, finished, unbroken, no_workers):
-    (part,) = list_parts(finished.out / "agents/gardner/run-1/measured-800/games-6", 7)
+    (part,) = list_row_files(finished.out / "agents/gardner/run-1/measured-800/games-6", 7)
     part.path.unlink()
     code, out, _ = cli("status", finished.out)
     assert (code, "0/7" in out, "Stopped" in out) == (0, True, True)

@@ -7,14 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from azrun.cli.main import main
+from azrun.networks.fast.network import FastNetwork
 from azrun.networks.resnet import speed
+from azrun.networks.resnet.network import ResNetwork
 
 
 @pytest.fixture
 def cold(monkeypatch):
     """The shipped agents pass for ResNets whose kernels are missing. Lists what is compiled."""
     compiled = []
-    monkeypatch.setattr("azrun.search.thinking.is_resnet", lambda weights: True)
+    monkeypatch.setattr(FastNetwork, "compile", ResNetwork.compile)
     monkeypatch.setattr(speed, "is_compiled", lambda: bool(compiled))
     monkeypatch.setattr(speed, "warm_up", lambda variant: compiled.append(variant.name))
     return compiled

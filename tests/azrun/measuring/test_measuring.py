@@ -1,16 +1,21 @@
 import numpy as np
 import pytest
-from safetensors.numpy import load_file
 
 import analysis
 import azrun
 import variants
 from azrun import StudyError
+from azrun.events import ignore
 from azrun.games import positions
+from azrun.measuring.job import measure
+from azrun.measuring.plan import measurements
+from azrun.measuring.results import table_of
+from azrun.networks.fast.network import FastNetwork
 from azrun.store.files import read_lines
+from azrun.store.folder import open_study
 from azrun.store.manifest import read_manifest
-from azrun.studies import tasks
-from azrun.training import budget, pace
+from azrun.workers.scheduler import Job, Scheduler
+from tests.azrun.support.lab import InThisProcess
 
 
 def test_every_table_has_the_rows_that_were_asked_for(lab):
@@ -58,13 +63,13 @@ def test_every_table_has_the_rows_that_were_asked_for(lab):
 
 
 def test_variants_start_from_the_baselines_agent_where_they_can(lab, monkeypatch):
-    adopted, adopt = [], tasks.adopt
+    adopted, adopt = [], FastNetwork.adopt
 
-    def watch(variant, settings, parent, state):
-        adopted.append((variant.name, parent.name))
-        return adopt(variant, settings, parent, state)
+    def watch(network, parent, state):
+        adopted.append((network.variant.name, parent.name))
+        return adopt(network, parent, state)
 
-    monkeypatch.setattr(tasks, "adopt", watch)
+    monkeypatch.setattr(FastNetwork, "adopt", watch)
     training = {"start": "baseline", "baseline_positions": 400, "positions": 200}
     plain = {"training": training, "measure": {"match_games": 0}}
     assert lab.run(**plain).paired
@@ -111,43 +116,6 @@ def test_won_endings_are_legal_and_varied():
         assert sorted(map(str, board.piece_map().values())) == ["K", "R", "k"]
 
 
-def test_minutes_become_a_stored_budget(tmp_path, no_workers, monkeypatch):
-    monkeypatch.setattr(tasks, "TIMED_SECONDS", 0.01)
-    first = azrun.train("gardner", out=tmp_path, minutes=0.002)
-    manifest = read_manifest(tmp_path)
-    assert manifest.budgets == [max(round(manifest.positions_a_minute * 0.002), 100)]
-    assert azrun.train("gardner", out=tmp_path, minutes=0.002) == first
-    assert read_manifest(tmp_path) == manifest
-    (run,) = azrun.status(tmp_path).runs
-    assert (run.stage, run.positions) == ("trained", manifest.budgets[0])
-    assert run.scores.keys() == {"random", "greedy", "rollout"}
-
-
-def test_a_budget_picks_its_recipe_once(tmp_path, no_workers, monkeypatch):
-    widths = [budget.suited(minutes).network.width for minutes in (2, 20, 120)]
-    assert widths == sorted(set(widths))
-
-    monkeypatch.setattr(pace, "positions_a_minute", lambda *_: 100)
-    monkeypatch.setattr(budget, "RECIPES", {0: {}, 3: {"network": {"width": 64}}})
-    for name, minutes, workers, width in [("a", 2, 1, 128), ("b", 2, 2, 64), ("a", 4, 2, 128)]:
-        azrun.train("gardner", out=tmp_path / name, minutes=minutes, workers=workers)
-        assert read_manifest(tmp_path / name).settings.network.width == width
-
-
-def test_another_seed_trains_another_agent(tmp_path, no_workers, monkeypatch):
-    monkeypatch.setattr(pace, "positions_a_minute", lambda *_: 100)
-    first, second, other = (
-        load_file(azrun.train("gardner", out=tmp_path / name, minutes=1, seed=seed))["rows"]
-        for name, seed in [("a", 5), ("b", 5), ("c", 6)]
-    )
-    assert np.array_equal(first, second)
-    assert not np.array_equal(first, other)
-    azrun.train("gardner", out=tmp_path / "a", minutes=2)
-    assert read_manifest(tmp_path / "a").settings.seed == 5
-    with pytest.raises(azrun.StudyError, match="seed"):
-        azrun.train("gardner", out=tmp_path / "a", minutes=2, seed=6)
-
-
 def test_every_builtin_goes_through_training_and_the_report(lab):
     names = variants.builtin_names()
     data = lab.run(
@@ -165,3 +133,30 @@ def test_every_builtin_goes_through_training_and_the_report(lab):
     page = analysis.write_report(data, lab.out / "report")
     assert sorted(path.stem for path in page.parent.glob("games/*.pgn")) == names
     assert sorted(analysis.summarise(data)["variant"]) == names
+
+
+def test_an_agent_is_measured_under_rules_that_it_was_not_trained_on(finished, unbroken):
+    study = open_study(finished.out, "refuse")
+    run, failures = study.run("gardner", 1), []
+    job = Job(run.name, measure(study, run, ignore, under="short-clock"))
+    Scheduler(InThisProcess(1), 1, lambda *failure: failures.append(failure)).run([job])
+    wanted = measurements(study.manifest, run, under="short-clock")
+    assert not failures and not any(it.missing() for it in wanted)
+
+    games = table_of(wanted[0], [])
+    assert (set(games["variant"]), len(games)) == ({"short-clock"}, 7)
+    for game in games.itertuples():
+        board = study.variants["short-clock"].board()
+        for move in game.moves.split():
+            board.push_uci(move)
+        assert board.outcome().termination == game.termination
+    assert "move-clock" in set(games["termination"])
+    finished.assert_same(azrun.results(finished.out), unbroken.data)
+
+
+def test_rules_that_an_agent_cannot_play_are_refused(lab):
+    lab.run(variants=["connect-four"], training={"positions": 100}, health={"games": 0})
+    study, failures = open_study(lab.out, "refuse"), []
+    job = Job("", measure(study, study.run("gardner", 1), ignore, under="connect-four"))
+    Scheduler(InThisProcess(1), 1, lambda _, error: failures.append(str(error))).run([job])
+    assert "gardner, run 1 cannot play connect-four" in failures[0]

@@ -10,11 +10,11 @@ from rich.console import Console
 
 import variants
 from analysis.report.pieces import drawings
-from azrun.agent import Thought
 from azrun.cli.main import main
 from azrun.play import diagram
 from azrun.play.moves import parse_move
 from azrun.play.reading import vary
+from azrun.search.interface import Thought
 from variants import IllegalMoveError
 
 

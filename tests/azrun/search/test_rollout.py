@@ -1,10 +1,9 @@
-import random
-
 import numpy as np
 import pytest
 
 import variants
-from azrun.games import pairs as match
+from azrun.games.game import Game
+from azrun.games.players import rollout_player
 from azrun.search.rollout import Rollout
 
 
@@ -44,9 +43,9 @@ def test_a_search_in_steps_equals_one_in_one_go_and_follows_its_seed():
 
 def test_more_playouts_win_with_either_colour():
     variant = variants.load("connect-four")
-    strong, weak = (match.rollout_player(variant, playouts) for playouts in (500, 10))
+    strong, weak = (rollout_player(variant, playouts) for playouts in (500, 10))
     first, second = (
-        [match.play_out(variant.board(), *players, 99, random.Random(seed)) for seed in range(8)]
+        [Game.seeded(variant, seed).play(*players, 99).white_score(0.5) for seed in range(8)]
         for players in ((strong, weak), (weak, strong))
     )
     assert sum(first) >= 7

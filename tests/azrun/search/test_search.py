@@ -7,11 +7,14 @@ import pytest
 
 import variants
 from azrun.agent import Agent
-from azrun.games import pairs as match
-from azrun.measuring import lines as measure
-from azrun.networks import choice as learner
+from azrun.games.game import Game
+from azrun.games.pairs import play_pairs
+from azrun.games.players import greedy_player
+from azrun.measuring.plan import GAMES
+from azrun.networks.fast import learner
 from azrun.networks.fast.search import FastSearch
 from azrun.settings import NetworkSettings, OpeningSettings
+from tests.azrun.support.agents import measured
 
 CLASSICAL = 'extends = "builtin:classical"\n'
 
@@ -84,7 +87,7 @@ def test_it_solves_a_small_game(rules):
 def test_an_untrained_agent_scores_half_against_itself():
     variant = variants.load("builtin:gardner")
     weights, seeds = untrained(variant), np.arange(20, dtype=np.uint64)
-    scores = match.play_match(variant, weights, weights, 16, seeds)
+    scores = play_pairs(variant, weights, weights, 16, seeds)
     assert scores.mean() == 0.5
     assert (scores != 0.5).any()
 
@@ -92,8 +95,10 @@ def test_an_untrained_agent_scores_half_against_itself():
 def test_the_grabber_takes_the_most_mobile_piece():
     variant = variants.load("builtin:classical")
     board = variant.board("4k3/8/2q1r3/8/3N4/1p6/8/K7 w")
-    choose = match.greedy_player(variant)
-    assert {board.san(choose(board, random.Random(seed))) for seed in range(5)} == {"Nxc6"}
+    choose = greedy_player(variant)
+    assert {board.san(choose(Game(board, random.Random(seed))).move) for seed in range(5)} == {
+        "Nxc6"
+    }
 
 
 def test_a_search_in_steps_ends_as_an_unbroken_one(rules):
@@ -132,7 +137,7 @@ def subtree(tree, index):
     edges = tree.edges[node["first_edge"] : node["end_edge"]]
     tried = edges[edges["child"] > 0] if node["has_priors"] else edges[:0]
     return (
-        node[["key", "visits", "value", "instinct"]].tolist(),
+        node[["key", "visits", "value", "raw_value"]].tolist(),
         tree.bodies[index].tolist(),
         edges["move"].tolist(),
         tried[["prior", "visits", "value", "kind"]].tolist(),
@@ -151,10 +156,10 @@ def test_a_subtree_is_kept_whole(rules, noisy):
     search.clear(board, 400, reuse=True)
     search.run(board, 0, each_move=False)
     assert subtree(tree, 0) == before
-    assert tree.tally["nodes"] > 20
+    assert tree.state["nodes"] > 20
 
 
-def test_hindsight_carries_a_refutation_over_to_other_lines(rules):
+def test_the_history_heuristic_carries_a_refutation_over_to_other_lines(rules):
     variant = rules(CLASSICAL)
     search = FastSearch(variant, untrained(variant), 1)
     board = variant.board("1r4k1/5ppp/8/8/8/8/P4PPP/6K1 w")
@@ -166,12 +171,12 @@ def test_hindsight_carries_a_refutation_over_to_other_lines(rules):
         node = tree.nodes[edge["child"]]
         replies = tree.edges[node["first_edge"] : node["end_edge"]]
         if node["has_priors"]:
-            gains = search.hindsight["gains"][replies["kind"]]
+            gains = search.move_history["gains"][replies["kind"]]
             favourites.add(variant.notation.move(int(replies["move"][gains.argmax()])).uci())
     assert favourites == {"b8b1"}
 
 
-def test_no_hindsight_is_left_for_the_next_search(rules, noisy):
+def test_no_move_history_is_left_for_the_next_search(rules, noisy):
     variant = rules(CLASSICAL)
     agent, board = Agent(variant, noisy(variant).weights), variant.board()
     first = agent.think(board, 300)
@@ -181,7 +186,9 @@ def test_no_hindsight_is_left_for_the_next_search(rules, noisy):
 def test_a_long_game_does_not_depend_on_the_games_before_it(rules, noisy):
     variant = rules(CLASSICAL + 'repetition = "repeater-loses"')
     weights, seeds = noisy(variant).weights, np.zeros(2, np.uint64)
-    first, again = measure.play_games(variant, weights, OpeningSettings(plies=2), 200, 200, seeds)
+    first, again = measured(
+        GAMES, variant, weights, seeds, OpeningSettings(plies=2), 200, simulations=200
+    )
     assert first["plies"] > 70  # beyond the room that a new tree has for the game's history
     assert first == again
 

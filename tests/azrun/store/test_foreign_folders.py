@@ -16,13 +16,14 @@ import azrun
 import variants
 from azrun import StudyError
 from azrun.errors import DamagedFileError
-from azrun.networks.fast.layout import layout_of
-from azrun.store import row_files as parts
+from azrun.networks.choice import network_for
+from azrun.settings import StudySettings
+from azrun.store import row_files
 from azrun.store.files import append_line, load_arrays, read_lines, save_arrays
 from azrun.store.manifest import read_manifest
-from azrun.store.row_files import list_parts, write_part
-from azrun.studies.shards import read_shard
-from azrun.training import snapshots as checkpoints
+from azrun.store.row_files import list_row_files, write_row_file
+from azrun.training import snapshots
+from azrun.training.snapshots import read_shard
 
 RUN = "agents/gardner/run-1"
 GAMES = f"{RUN}/measured-800/games-6"
@@ -135,13 +136,13 @@ def test_odd_lines_of_a_log_are_skipped(folder):
     ids=str,
 )
 def test_a_table_with_other_rows_is_named_and_left_out(folder, change):
-    (part,) = list_parts(folder / GAMES, 7)
+    (part,) = list_row_files(folder / GAMES, 7)
     rows = part.table().to_pylist()
     part.path.unlink()
     if isinstance(change, bytes):
         (folder / GAMES / f"0000000-0000007-{zlib.crc32(change):08x}.parquet").write_bytes(change)
     else:
-        write_part(folder / GAMES, part.items, [row | change for row in rows])
+        write_row_file(folder / GAMES, part.items, [row | change for row in rows])
     data = azrun.results(folder)
     assert set(data.games["variant"]) == {"short-clock"}
     assert any(".parquet is damaged" in note for note in data.notes)
@@ -149,27 +150,27 @@ def test_a_table_with_other_rows_is_named_and_left_out(folder, change):
 
 def test_such_a_table_is_played_again(lab, folder, unbroken):
     for path in (folder / GAMES, *folder.glob(f"{RUN}/measured-200/health-random*")):
-        (part,) = list_parts(path, 7)
+        (part,) = list_row_files(path, 7)
         part.path.unlink()
-        write_part(path, part.items, [{"other": 1}])
+        write_row_file(path, part.items, [{"other": 1}])
     assert azrun.status(folder).runs[0].scores
     lab.assert_same(lab.run(), unbroken.data)
 
 
 def test_games_from_two_merged_copies_count_once(folder, unbroken):
-    (part,) = list_parts(folder / GAMES, 7)
-    write_part(folder / GAMES, range(3, 7), part.table().to_pylist()[3:])
+    (part,) = list_row_files(folder / GAMES, 7)
+    write_row_file(folder / GAMES, range(3, 7), part.table().to_pylist()[3:])
     assert azrun.results(folder).games.equals(unbroken.data.games)
 
 
 def test_a_newer_or_enormous_table_is_not_read(tmp_path, monkeypatch):
-    write_part(tmp_path, range(3), [{"item": item} for item in range(3)])
-    (part,) = list_parts(tmp_path, 3)
-    assert pyarrow.parquet.read_metadata(part.path).metadata[parts.VERSION_KEY] == b"1"
-    monkeypatch.setattr(parts, "MOST_CELLS", 2)
+    write_row_file(tmp_path, range(3), [{"item": item} for item in range(3)])
+    (part,) = list_row_files(tmp_path, 3)
+    assert pyarrow.parquet.read_metadata(part.path).metadata[row_files.VERSION_KEY] == b"1"
+    monkeypatch.setattr(row_files, "MOST_CELLS", 2)
     with pytest.raises(DamagedFileError, match="too much"):
         part.table()
-    monkeypatch.setattr(parts, "TABLE_VERSION", 0)
+    monkeypatch.setattr(row_files, "TABLE_VERSION", 0)
     with pytest.raises(StudyError, match="newer azrun"):
         part.table()
 
@@ -198,12 +199,12 @@ SHARD = {
     ],
 )
 def test_a_shard_that_points_outside_the_network_reaches_no_kernel(tmp_path, name, values):
-    path, layout = tmp_path / "shard", layout_of(variants.load("gardner"))
+    path, network = tmp_path / "shard", network_for(variants.load("gardner"), StudySettings())
     save_arrays(path, SHARD)
-    assert len(read_shard(path, layout)) == 1
+    assert len(read_shard(path, network)) == 1
     save_arrays(path, SHARD | {name: np.array(values, SHARD[name].dtype)})
     with pytest.raises(DamagedFileError, match="no positions of these rules"):
-        read_shard(path, layout)
+        read_shard(path, network)
 
 
 @pytest.mark.parametrize(
@@ -221,7 +222,7 @@ def test_an_odd_checkpoint_counts_as_damaged(folder, arrays, details):
     old_arrays, old_details = load_arrays(path)
     save_arrays(path, old_arrays | arrays, old_details | details)
     with pytest.raises(DamagedFileError, match=path.name):
-        checkpoints.last_agent(read_manifest(folder).runs(folder)[0])
+        snapshots.last_agent(read_manifest(folder).runs(folder)[0])
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import pytest
 import variants
 from azrun import StudyError
 from azrun.agent import Agent
-from azrun.networks import choice as learner
+from azrun.networks.choice import network_for
 from azrun.networks.resnet import MARK
-from azrun.settings import NetworkSettings
+from azrun.settings import StudySettings
 from azrun.store.files import load_arrays, save_arrays
 from tests.azrun.support.lab import Lab
 
@@ -41,9 +41,8 @@ def made(request, tmp_path_factory):
     lab.run(out=lab.whole, **lab.settings)
     with pytest.raises(KeyboardInterrupt):
         lab.run(stop_at=lambda event: event.done >= 90, **lab.settings)
-    lab.stranger = learner.start(
-        variants.load("connect-four"), NetworkSettings(**NETWORKS[request.param]), 0
-    )
+    settings = StudySettings(network=NETWORKS[request.param])
+    lab.stranger = network_for(variants.load("connect-four"), settings).start(0)
     return lab
 
 

@@ -12,12 +12,12 @@ import pytest
 import azrun
 import variants
 from azrun.events import ignore
-from azrun.networks.fast.layout import layout_of
+from azrun.networks.choice import network_for
+from azrun.networks.fast.network import FastNetwork
 from azrun.store import recent_game
 from azrun.store.files import read_lines
 from azrun.store.manifest import read_manifest
-from azrun.studies import tasks
-from azrun.training import snapshots as checkpoints
+from azrun.training import snapshots
 
 
 def at(stage, done):
@@ -60,9 +60,8 @@ def test_counter_log_buffer_and_optimiser_match_an_unbroken_run(lab):
     stop(lab, at("training", 700))
 
     runs = first_run(lab.folder / "straight"), first_run(lab.out)
-    settings = read_manifest(lab.out).settings.learner
-    layout = layout_of(variants.load("gardner"))
-    straight, resumed = (checkpoints.restore(run, settings, layout, ignore) for run in runs)
+    network = network_for(variants.load("gardner"), read_manifest(lab.out).settings)
+    straight, resumed = (snapshots.restore(run, network, ignore) for run in runs)
     assert resumed.generation == 7
     assert (resumed.positions, resumed.games) == (straight.positions, straight.games)
     assert resumed.positions > 600 > len(resumed.replay) >= 250
@@ -140,14 +139,14 @@ def test_a_report_names_damaged_games(finished):
 
 
 def test_a_loss_that_turns_nan_stops_that_run_alone(lab, unbroken, monkeypatch):
-    learn = tasks.learn
+    learn = FastNetwork.learn
 
-    def diverge(variant, *rest):
-        agent = learn(variant, *rest)
-        return agent._replace(value_loss=np.nan) if variant.name == "short-clock" else agent
+    def diverge(network, *rest):
+        agent = learn(network, *rest)
+        return agent._replace(value_loss=np.nan) if network.variant.name == "short-clock" else agent
 
     with monkeypatch.context() as patch:
-        patch.setattr(tasks, "learn", diverge)
+        patch.setattr(FastNetwork, "learn", diverge)
         data = lab.run()
     assert set(data.games["variant"]) == {"gardner"}
     assert any("short-clock, run 1 failed: The loss turned NaN" in note for note in data.notes)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from azrun import StudyError
-from azrun.studies.settings import StudySettings
+from azrun.settings import StudySettings
 from azrun.studies.study_file import _keys, choose_variants, preset_names, read_config
 
 

@@ -5,14 +5,16 @@ import pytest
 
 import variants
 from azrun.agent import Agent
-from azrun.networks.fast.kernel.selfplay import FILLED, GAME, Notes, play_games
+from azrun.measuring.table import Setup
+from azrun.networks.fast.kernel.selfplay import FILLED, GAME, Buffer, play_games
 from azrun.networks.fast.layout import layout_of
 from azrun.networks.fast.model import Model
+from azrun.networks.fast.selfplay import room_for
 from azrun.networks.interface import Learned
 from azrun.networks.samples import Samples
 from azrun.search.kernel.gumbel import CONTENDER
 from azrun.search.kernel.plan import plan_of
-from azrun.settings import SelfPlaySettings
+from azrun.settings import OpeningSettings, SelfPlaySettings
 from variants.kernel import records
 
 
@@ -64,18 +66,24 @@ def sample_of():
 
     def sample(agent: Agent, board):
         plan = plan_of(SelfPlaySettings(simulations=16, random_plies=0, max_plies=1))
-        room, filled = Samples.empty(1, 2000, len(board.legal_moves)), records.new(FILLED)
+        room, filled = room_for(1, 2000, len(board.legal_moves)), records.new(FILLED)
         play_games(
-            agent.tree(16, 1),
+            agent.search.tree(16, 1),
             plan,
             np.array([board.position]),
             np.zeros(1, GAME),
             np.zeros(9, CONTENDER),
             np.zeros(len(board.legal_moves), np.float32),
-            Notes(filled, **room.arrays()),
+            Buffer(filled, **room.arrays()),
             np.zeros(1, np.int64),
         )
         assert filled["samples"] == 1
         return Samples(**room.arrays() | {"features": room.features[: filled["features"]]})
 
     return sample
+
+
+def measured(table, variant, weights, seeds, opening=None, max_plies=300, **options):
+    """The rows that these seeds add to a table."""
+    setup = Setup(variant, weights, opening or OpeningSettings(), max_plies)
+    return [row for rows in table.play(setup, options, seeds.tolist()) for row in rows]

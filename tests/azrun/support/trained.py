@@ -6,9 +6,9 @@ import pytest
 
 from azrun.cli.main import main
 from azrun.events import ignore
+from azrun.settings import StudySettings
 from azrun.studies import planning
 from azrun.studies.driver import drive
-from azrun.studies.settings import StudySettings
 from variants import load
 
 SETTINGS = {

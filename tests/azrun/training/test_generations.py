@@ -2,9 +2,9 @@ from itertools import pairwise
 
 import pytest
 
-from azrun.studies.settings import StudySettings
+from azrun.settings import StudySettings
 from azrun.studies.study_file import read_config
-from azrun.training.generations import generations, milestones
+from azrun.training.generations import checkpoint_positions, generations
 
 SETTINGS = StudySettings(training={"restart_rate": 1e-3})
 
@@ -15,7 +15,7 @@ def test_generations_grow_and_end_on_the_budget():
     assert sum(sizes) == 600_000
     assert sizes[0] == 5_000
     assert sizes[-1] == pytest.approx(20_000, rel=0.25)
-    assert [g.positions for g in plan if g.milestone] == [150_000, 300_000, 450_000, 600_000]
+    assert [g.positions for g in plan if g.checkpoint] == [150_000, 300_000, 450_000, 600_000]
     assert [g for g in plan if g.last] == plan[-1:]
 
 
@@ -38,7 +38,7 @@ def test_added_training_keeps_the_past_and_starts_a_new_schedule():
 @pytest.mark.parametrize(("inherited", "budgets"), [(0, [100]), (500, [601, 602]), (0, [10**7])])
 def test_every_milestone_ends_a_generation(inherited, budgets):
     plan = list(generations(SETTINGS, inherited, budgets))
-    assert [g.positions for g in plan if g.milestone] == milestones(inherited, budgets)
+    assert [g.positions for g in plan if g.checkpoint] == checkpoint_positions(inherited, budgets)
     assert all(a < b for a, b in pairwise([inherited, *(g.positions for g in plan)]))
 
 

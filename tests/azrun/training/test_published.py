@@ -7,7 +7,7 @@ import pytest
 import azrun
 from azrun.events import Progress
 from azrun.store.manifest import read_manifest
-from azrun.studies import estimate, tasks
+from azrun.studies import estimate
 
 RESNET = {
     "network": {"kind": "resnet", "width": 128, "blocks": 1, "filters": 4, "history": 2},
@@ -65,7 +65,7 @@ def test_the_fast_network_learns_by_the_published_search_targets_and_optimiser(l
 
 def test_train_takes_a_resnet_from_a_file_and_a_long_run_is_estimated(lab, no_workers, monkeypatch):
     """With Gumbel search, TD targets and AdamW."""
-    monkeypatch.setattr(tasks, "TIMED_SECONDS", 0.01)
+    monkeypatch.setattr("azrun.networks.resnet.speed.TIMED_SECONDS", 0.01)
     monkeypatch.setattr(estimate, "LONG_SECONDS", 0)
     monkeypatch.setattr(estimate, "_memory_bytes", lambda: 1e6)
     health = {"health": {"games": 2, "rollout_games": 0}}

@@ -11,10 +11,10 @@ from analysis.findings import Findings
 from azrun.agent import Agent
 from azrun.cli.main import main
 from azrun.errors import StudyError
+from azrun.networks.choice import network_for
 from azrun.store import shipped
 from azrun.store.files import read_lines
 from azrun.store.manifest import read_manifest
-from azrun.studies import tasks
 from azrun.studies.study_file import read_config
 from azrun.training import trial
 
@@ -66,7 +66,9 @@ def test_they_win_a_match_under_their_name(no_workers, monkeypatch, tmp_path):
 
 def test_taking_over_changes_no_weight():
     rules, weights = shipped.rules(), shipped.runs()[0].weights()
-    taken = tasks.take_over(rules, read_manifest(shipped.FOLDER).settings, rules, weights).weights
+    taken = (
+        network_for(rules, read_manifest(shipped.FOLDER).settings).take_over(rules, weights).weights
+    )
     assert taken.keys() == weights.keys()
     for name, array in weights.items():
         np.testing.assert_allclose(taken[name], array, rtol=1e-6)
@@ -128,7 +130,7 @@ def test_a_lost_start_position_does_not_count_against_them(name, share, monkeypa
         'extends = "classical"\nstart = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR w KQkq"\n'
     )
     scores = np.array([0, 1, 1, 1, 0.5, 0.5])  # Black wins the first opening twice
-    monkeypatch.setattr(trial.match, "play_match", lambda *_: scores)
+    monkeypatch.setattr(trial, "play_pairs", lambda *_: scores)
     variant = variants.load("odds.toml" if name == "odds" else name)
     assert trial.share_of_wins(variant, shipped.rules(), shipped.runs()[0].weights(), 4) == share
 
@@ -160,7 +162,7 @@ def test_they_do_not_take_a_capture_of_their_own_piece_for_a_gain():
     rules, settings = variants.load("self-capture"), read_manifest(shipped.FOLDER).settings
     board = rules.board()
     for run in shipped.runs():
-        weights = tasks.take_over(rules, settings, shipped.rules(), run.weights()).weights
+        weights = network_for(rules, settings).take_over(shipped.rules(), run.weights()).weights
         priors = Agent(rules, weights, prior_power=1).think(board, 0).priors
         own = [board.is_capture(move) for move in board.legal_moves]
         assert priors[own].sum() < np.mean(own)

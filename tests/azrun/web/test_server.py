@@ -6,9 +6,8 @@ import pytest
 
 from azrun.errors import StudyError
 from azrun.store import shipped
-from azrun.web import requests as asks
+from azrun.web import requests, views
 from azrun.web import server as serving
-from azrun.web import views
 from azrun.web.guard import Hosts
 from azrun.web.library import Library
 from azrun.web.readers import Readers
@@ -79,7 +78,7 @@ def test_stored_hooks_need_trust_and_can_only_be_replayed_without(server, untrai
 
 
 def test_requests_are_capped_and_bad_ones_explained(server):
-    assert server.send("/api/rules", b" " * (asks.MOST_BYTES + 1)).status == 413
+    assert server.send("/api/rules", b" " * (requests.MOST_BYTES + 1)).status == 413
     assert server.send("/api/rules", b"{").status == 400
     for body, words in [
         ({"simulations": 10**9}, "simulations"),
@@ -91,8 +90,8 @@ def test_requests_are_capped_and_bad_ones_explained(server):
         status, answer = server.ask("search", variant="gardner", **body)
         assert status == 400
         assert words in answer["error"]
-    assert asks.SearchAsk(variant="").seconds < 1
-    assert asks.SearchAsk(variant="", simulations=100_000).seconds == asks.MOST_SECONDS
+    assert requests.SearchRequest(variant="").seconds < 1
+    assert requests.SearchRequest(variant="", simulations=100_000).seconds == requests.MOST_SECONDS
 
 
 def test_a_long_search_blocks_no_other(server):
@@ -142,7 +141,7 @@ def test_a_draft_can_start_from_a_built_in_variant(server):
     ],
 )
 def test_the_row_that_ends_a_game_is_marked(fen, move, row):
-    ask = asks.PositionsAsk(variant="connect-four", fen=fen, moves=[move])
+    ask = requests.PositionsRequest(variant="connect-four", fen=fen, moves=[move])
     before, after = views.positions(ask.entry(Library(None)), ask)
     assert (before["row"], after["row"]) == ([], row)
 

@@ -257,7 +257,7 @@ def test_a_worker_with_other_sources_is_refused(bare):
     copy = bare.folder / "copy"
     for package in software.PACKAGES:
         shutil.copytree(ROOT / package, copy / package)
-    with (copy / "azrun" / "selfplay.py").open("a") as file:
+    with (copy / "azrun" / "agent.py").open("a") as file:
         file.write("# edited\n")
     bare.worker(copy)
     refusal = r"Every worker .* refused.* azrun is sources \w+ there and sources \w+ here"

@@ -7,14 +7,13 @@ square for each weight would double the memory that a step must read.
 import math
 from typing import NamedTuple
 
-from azrun.kernel.jit import entry, float32, inlined, int64
+from azrun.kernel.jit import Floats, entry, float32, inlined, int64
 from azrun.networks.fast.kernel.float_vectors import combine, dot
 from azrun.networks.fast.kernel.gradients import (
     Batch,
-    Floats,
     Indices,
-    Lesson,
     Terms,
+    Workspace,
     forwards,
     outcome_loss,
     policy_loss,
@@ -65,9 +64,9 @@ def _sort(terms: Terms, count: int, room: Room) -> None:
 
 
 @inlined
-def _level_columns(batch: Batch, positions: int, how: Optimiser, spare: Floats) -> None:
+def _level_columns(work: Workspace, positions: int, how: Optimiser, spare: Floats) -> None:
     """Divide the slopes of each sum by their root mean square."""
-    layers, squares, columns = batch.layers, how.column_squares, batch.layers.shape[1]
+    layers, squares, columns = work.layers, how.column_squares, work.layers.shape[1]
     for column in range(columns):
         spare[1, column] = _TINY
     for position in range(positions):
@@ -82,8 +81,8 @@ def _level_columns(batch: Batch, positions: int, how: Optimiser, spare: Floats) 
 
 
 @inlined
-def _move_rows(batch: Batch, how: Optimiser, room: Room, rate: float) -> None:
-    rows, gradient, start = batch.rows, room.spare, 0
+def _move_rows(work: Workspace, how: Optimiser, room: Room, rate: float) -> None:
+    rows, gradient, start = work.rows, room.spare, 0
     columns = rows.shape[1]
     for row in range(len(rows)):
         end = int64(room.ends[row])
@@ -91,7 +90,7 @@ def _move_rows(batch: Batch, how: Optimiser, room: Room, rate: float) -> None:
             how.row_squares[row] += _TINY - _FRESH * how.row_squares[row]
             if start == end:
                 continue
-        combine(gradient, 0, batch.layers, room.terms.layers, room.terms.factors, start, end)
+        combine(gradient, 0, work.layers, room.terms.layers, room.terms.factors, start, end)
         start, stride = end, rate
         if how.adaptive:
             how.row_squares[row] += _FRESH * dot(gradient, 0, gradient, 0) / float32(columns)
@@ -105,31 +104,31 @@ def _move_rows(batch: Batch, how: Optimiser, room: Room, rate: float) -> None:
 
 
 @inlined
-def _move_numbers(batch: Batch, how: Optimiser, rate: float) -> None:
+def _move_numbers(work: Workspace, how: Optimiser, rate: float) -> None:
     squares, velocities = how.number_squares, how.number_velocities
-    for index in range(len(batch.numbers)):
-        gradient, batch.number_gradients[index] = batch.number_gradients[index], 0
+    for index in range(len(work.numbers)):
+        gradient, work.number_gradients[index] = work.number_gradients[index], 0
         if how.adaptive:
             squares[index] += _FRESH * (gradient**2 - squares[index]) + _TINY
-            batch.numbers[index] -= rate * gradient / math.sqrt(squares[index])
+            work.numbers[index] -= rate * gradient / math.sqrt(squares[index])
         else:
             velocities[index] = float32(how.momentum) * velocities[index] + gradient
-            batch.numbers[index] -= rate * velocities[index]
+            work.numbers[index] -= rate * velocities[index]
 
 
 @entry
-def descend(batch: Batch, lesson: Lesson, how: Optimiser, room: Room) -> tuple[float, float]:
-    """One pass over a lesson. Returns the sums of the policy's and of the outcome's losses."""
+def descend(work: Workspace, batch: Batch, how: Optimiser, room: Room) -> tuple[float, float]:
+    """One pass, in steps of `how.batch`. Returns the summed losses of policy and outcome."""
     feature, move, steps, policy_total, outcome_total = 0, 0, how.steps, 0.0, 0.0
-    for first in range(0, len(lesson.outcomes), how.batch):
-        positions, term = min(how.batch, len(lesson.outcomes) - first), 0
+    for first in range(0, len(batch.outcomes), how.batch):
+        positions, term = min(how.batch, len(batch.outcomes) - first), 0
         for position in range(positions):
             sample, body = first + position, 2 * position
-            features, moves = lesson.feature_counts[sample] + 0, lesson.move_counts[sample] + 0
-            start = forwards(batch, lesson, feature, features, body, term)
-            policy, term = policy_loss(batch, lesson, move, moves, body, start)
+            features, moves = batch.feature_counts[sample] + 0, batch.move_counts[sample] + 0
+            start = forwards(work, batch, feature, features, body, term)
+            policy, term = policy_loss(work, batch, move, moves, body, start)
             outcome, term = outcome_loss(
-                batch, lesson, sample, body, start, term, float32(how.value_weight)
+                work, batch, sample, body, start, term, float32(how.value_weight)
             )
             feature, move = feature + features, move + moves
             policy_total, outcome_total = policy_total + policy, outcome_total + outcome
@@ -142,8 +141,8 @@ def descend(batch: Batch, lesson: Lesson, how: Optimiser, room: Room) -> tuple[f
             else how.rate / how.batch
         )
         if how.adaptive:
-            _level_columns(batch, positions, how, room.spare)
-        _sort(batch.terms, term, room)
-        _move_rows(batch, how, room, float32(rate))
-        _move_numbers(batch, how, float32(rate))
+            _level_columns(work, positions, how, room.spare)
+        _sort(work.terms, term, room)
+        _move_rows(work, how, room, float32(rate))
+        _move_numbers(work, how, float32(rate))
     return policy_total, outcome_total

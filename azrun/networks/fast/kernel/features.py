@@ -75,7 +75,7 @@ LAYOUT = record(
 
 # What the network needs of `Moves`, kept with each node of a search. A side's *cover* of a square
 # is the number of ranks from that of its lowest attacker up, or 0 if it has none.
-SIGHT = record(
+ATTACK_MAPS = record(
     ("mirrored", np.int64),
     ("loose", SQUARES),  # that neither side attacks
     ("cover", np.uint8, (3, 128)),  # the mover's, the other side's, and 1 where the mover has two
@@ -83,16 +83,18 @@ SIGHT = record(
 
 
 @inlined
-def look(tables: Tables, layout: Record, position: Position, moves: Moves, sight: Record) -> None:
+def map_attacks(
+    tables: Tables, layout: Record, position: Position, moves: Moves, maps: Record
+) -> None:
     us = position.turn & 1
     king = read(position.royals) & read(position.pieces[us])
-    sight.mirrored = 0
+    maps.mirrored = 0
     if layout.mirrors and size(king) == 1:
-        sight.mirrored = layout.on_the_right[us, first(king)]
+        maps.mirrored = layout.on_the_right[us, first(king)]
     for owner in range(2):
-        count_sets(moves.attacks_below[us ^ owner, 1], tables.ranks_of_pieces, sight.cover, owner)
-    count_sets(moves.attacks_twice, 1, sight.cover, 2)
-    write(sight.loose, ~read(moves.attacks[0]) & ~read(moves.attacks[1]))
+        count_sets(moves.attacks_below[us ^ owner, 1], tables.ranks_of_pieces, maps.cover, owner)
+    count_sets(moves.attacks_twice, 1, maps.cover, 2)
+    write(maps.loose, ~read(moves.attacks[0]) & ~read(moves.attacks[1]))
 
 
 @inlined
@@ -127,11 +129,11 @@ def _side_features(
 
 @inlined
 def _piece_features(
-    tables: Tables, layout: Record, position: Position, moves: Moves, sight: Record, owner: int,
+    tables: Tables, layout: Record, position: Position, moves: Moves, maps: Record, owner: int,
     features: NDArray[np.int32], count: int,
 ) -> int:  # fmt: skip
     """One side's pieces, where each stands in relation to the enemy king, and its free squares."""
-    us, mirrored, squares = position.turn & 1, sight.mirrored & 1, layout.squares
+    us, mirrored, squares = position.turn & 1, maps.mirrored & 1, layout.squares
     side, count = us ^ owner, count & _ANY_COUNT
     enemies = read(position.pieces[side ^ 1])
     royals, king, besieges = read(position.royals) & enemies, 0, 0
@@ -147,9 +149,7 @@ def _piece_features(
             square, pieces = 64 * half + lowest(pieces), pieces & pieces - 1
             cell = cell_at(position, square)
             piece, seen = (cell ^ us) - 2, int64(layout.views[us, mirrored, square])
-            state = state_of(
-                tables, cell, sight.cover[owner ^ 1, square], sight.cover[owner, square]
-            )
+            state = state_of(tables, cell, maps.cover[owner ^ 1, square], maps.cover[owner, square])
             features[count] = (piece * squares + seen) * STATES + state
             offset = int64(layout.offsets[side ^ 1, king, square])
             features[count + 1] = layout.nearness + piece * NEAR_ROWS + offset
@@ -188,14 +188,14 @@ def _gap_features(
 
 @inlined
 def position_features(
-    tables: Tables, layout: Record, position: Position, moves: Moves, sight: Record,
+    tables: Tables, layout: Record, position: Position, moves: Moves, maps: Record,
     features: NDArray[np.int32],
 ) -> int:  # fmt: skip
     """Write the position's input rows, and return their number."""
-    us, mirrored, count = position.turn & 1, sight.mirrored & 1, 0
+    us, mirrored, count = position.turn & 1, maps.mirrored & 1, 0
     for owner in range(2):
         side = us ^ owner
-        count = _piece_features(tables, layout, position, moves, sight, owner, features, count)
+        count = _piece_features(tables, layout, position, moves, maps, owner, features, count)
         count = _side_features(tables, layout, position, mirrored, side, features, count)
         if layout.gaps:
             count = _gap_features(tables, layout, position, mirrored, side, features, count)

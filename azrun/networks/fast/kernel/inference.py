@@ -1,18 +1,16 @@
 """The fast network, for one position at a time."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from azrun.kernel.exponential import rough_exp
-from azrun.kernel.jit import float32, inlined, int64, kernel, uint64
-from azrun.networks.fast.kernel.features import look, position_features
+from azrun.kernel.jit import float32, implements, inlined, int64, kernel, uint64
+from azrun.networks.fast.kernel.features import map_attacks, position_features
 from azrun.networks.fast.kernel.move_features import (
     COLUMNS,
     ROWS,
+    encode_move,
     find_attacks,
     find_prey,
-    show_move,
 )
+from azrun.networks.fast.kernel.records import VALUE_UNITS, FastTree
 from azrun.networks.fast.kernel.vectors import (
     GROUP,
     ONE,
@@ -21,30 +19,32 @@ from azrun.networks.fast.kernel.vectors import (
     multiply_pairs,
     sum_rows,
 )
-from azrun.search.kernel.tree import VALUE_UNITS, Tree
+from azrun.search.kernel import evaluation
+from azrun.search.kernel.evaluation import soften
 from variants.kernel.records import Record
 
 _PER_SUM = float32(1 / ONE)
 
 
+@implements(evaluation.set_value, FastTree)
 @inlined
-def set_value(tree: Tree, index: int) -> None:
+def _set_value(tree: FastTree, index: int) -> None:
     """Evaluate the node whose moves were generated last."""
     node: Record = tree.nodes[index]
-    network, bodies, shown = tree.network, tree.bodies, tree.shown
-    look(tree.tables, tree.layout, node.position, tree.moves, node.sight)
-    shown.count = position_features(
-        tree.tables, tree.layout, node.position, tree.moves, node.sight, shown.features
+    network, bodies, inputs = tree.network, tree.bodies, tree.inputs
+    map_attacks(tree.tables, tree.layout, node.position, tree.moves, node.maps)
+    inputs.count = position_features(
+        tree.tables, tree.layout, node.position, tree.moves, node.maps, inputs.features
     )
-    sum_rows(network.rows, shown.features, shown.count, bodies, index)
+    sum_rows(network.rows, inputs.features, inputs.count, bodies, index)
     win = float32(bodies[index, 0]) * _PER_SUM
     draw = float32(bodies[index, 1]) * _PER_SUM
     loss = float32(bodies[index, 2]) * _PER_SUM
     activate(bodies, index)
     for unit in range(0, VALUE_UNITS, GROUP):
-        multiply(bodies, index, network.hidden, unit, shown.products)
+        multiply(bodies, index, network.hidden, unit, inputs.products)
     for unit in range(VALUE_UNITS):
-        active = max(shown.products[unit] + network.head[unit, 3], float32(0))
+        active = max(inputs.products[unit] + network.head[unit, 3], float32(0))
         win += active * network.head[unit, 0]
         draw += active * network.head[unit, 1]
         loss += active * network.head[unit, 2]
@@ -54,20 +54,21 @@ def set_value(tree: Tree, index: int) -> None:
     node.draw = draws / (wins + draws + losses)
 
 
+@implements(evaluation.set_priors, FastTree)
 @kernel
-def set_priors(tree: Tree, index: int) -> None:
+def _set_priors(tree: FastTree, index: int) -> None:
     """Most nodes are visited only once, so this waits for the second visit."""
     node: Record = tree.nodes[index]
-    network, shown, first = tree.network, tree.shown, int64(node.first_edge)
-    count, moves, logits = int64(node.end_edge) - first, shown.moves, shown.products
+    network, inputs, first = tree.network, tree.inputs, int64(node.first_edge)
+    count, moves, logits = int64(node.end_edge) - first, inputs.moves, inputs.products
     for number in range(count):
         find_attacks(
-            tree.tables, node.position, tree.edges[uint64(first + number)].move, shown, number
+            tree.tables, node.position, tree.edges[uint64(first + number)].move, inputs, number
         )
-    find_prey(tree.tables, node.position, node.sight, shown)
+    find_prey(tree.tables, node.position, node.maps, inputs)
     for number in range(count):
         edge: Record = tree.edges[uint64(first + number)]
-        show_move(tree.tables, tree.layout, node.position, node.sight, edge.move, shown, number)
+        encode_move(tree.tables, tree.layout, node.position, node.maps, edge.move, inputs, number)
     for group in range((count + GROUP - 1) // GROUP):  # the surplus is some earlier node's
         multiply_pairs(tree.bodies, index, network.policy, moves, group * GROUP, logits)
     most = float32(-1e30)
@@ -79,17 +80,8 @@ def set_priors(tree: Tree, index: int) -> None:
     soften(tree, node, logits, 0, most)
 
 
+@implements(evaluation.circumstances, FastTree)
 @inlined
-def soften(tree: Tree, node: Record, logits: NDArray[np.float32], start: int, most: float) -> None:
-    """Give a node's edges their priors, from as many `logits`, of which `most` is the largest."""
-    first, total, power = int64(node.first_edge), float32(0), tree.tally.prior_power
-    count = int64(node.end_edge) - first
-    for number in range(count):
-        logits[start + number] = rough_exp((logits[start + number] - most) * power)
-        total += logits[start + number]
-    share = float32(1) / total
-    for number in range(count):
-        edge: Record = tree.edges[uint64(first + number)]
-        edge.prior = logits[start + number] * share
-        edge.child, edge.visits, edge.value, edge.lost = 0, 0, 0, False
-    node.has_priors = True
+def _circumstances(tree: FastTree, number: int) -> int:
+    """The move's victim, its safety, and whether it checks."""
+    return int64(tree.inputs.moves[number, ROWS])

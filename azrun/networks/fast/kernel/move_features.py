@@ -30,42 +30,44 @@ MOVE_FIELDS = (
 
 
 @inlined
-def find_prey(tables: Tables, position: Position, sight: Record, shown: Record) -> None:
+def find_prey(tables: Tables, position: Position, maps: Record, inputs: Record) -> None:
     for rank in range(tables.ranks_of_pieces):
-        write(shown.prey[rank], nothing())
+        write(inputs.prey[rank], nothing())
     pieces = read(position.pieces[~position.turn & 1]) & ~read(position.royals)
-    prey = pieces & read(sight.loose)
+    prey = pieces & read(maps.loose)
     while pieces:
         square, pieces = first(pieces), rest(pieces)
-        slot = shown.prey[tables.cells[cell_at(position, square)].rank & MAX_TYPES - 1]
+        slot = inputs.prey[tables.cells[cell_at(position, square)].rank & MAX_TYPES - 1]
         write(slot, read(slot) | read(tables.single[square]))
     for rank in range(tables.ranks_of_pieces - 1, -1, -1):
-        equals = read(shown.prey[rank])
-        write(shown.prey[rank], prey)
+        equals = read(inputs.prey[rank])
+        write(inputs.prey[rank], prey)
         prey |= equals
 
 
 @inlined
-def find_attacks(tables: Tables, position: Position, move: int, shown: Record, number: int) -> None:
+def find_attacks(
+    tables: Tables, position: Position, move: int, inputs: Record, number: int
+) -> None:
     """In a short loop of its own, many moves' tables can be on their way from memory at once."""
     others = occupied_squares(position) & ~read(tables.single[origin_of(move)])
-    write(shown.attacks[number], attacks_from(tables, cell_of(move), target_of(move), others))
+    write(inputs.attacks[number], attacks_from(tables, cell_of(move), target_of(move), others))
 
 
 @inlined
-def show_move(
-    tables: Tables, layout: Record, position: Position, sight: Record, move: int, shown: Record,
+def encode_move(
+    tables: Tables, layout: Record, position: Position, maps: Record, move: int, inputs: Record,
     number: int,
 ) -> None:  # fmt: skip
-    """Fill in `shown.moves[number]`, after `find_prey` and `find_attacks`."""
-    us, mirrored = position.turn & 1, sight.mirrored & 1
+    """Fill in `inputs.moves[number]`, after `find_prey` and `find_attacks`."""
+    us, mirrored = position.turn & 1, maps.mirrored & 1
     squares, forms = layout.squares, layout.forms
     origin, target, arriving = origin_of(move), target_of(move), cell_of(move)
     mover, taken = cell_at(position, origin), cell_at(position, target)
     victim = forms + 1 if (taken != 0) & (taken & 1 == us) else taken >> 1  # one of its own side
     seen_from = int64(layout.views[us, mirrored, origin])
     seen_to = int64(layout.views[us, mirrored, target])
-    before = state_of(tables, mover, sight.cover[1, origin], sight.cover[0, origin])
+    before = state_of(tables, mover, maps.cover[1, origin], maps.cover[0, origin])
     # If one of the attacks on the target is the mover's own, it takes two to defend it.
     guards = 2 if read(tables.reach[mover, origin].threats) & read(tables.single[target]) else 0
     if move & (DROP | CASTLING | EN_PASSANT):
@@ -75,14 +77,14 @@ def show_move(
             seen_to, victim, guards = squares + int(target > origin), 0, 0
         else:
             victim = cell_at(position, position.passer) >> 1
-    after = state_of(tables, mover, sight.cover[1, target], sight.cover[guards, target])
+    after = state_of(tables, mover, maps.cover[1, target], maps.cover[guards, target])
 
-    attacks, form = read(shown.attacks[number]), (mover >> 1) - 1
+    attacks, form = read(inputs.attacks[number]), (mover >> 1) - 1
     checks = 1 if attacks & read(position.royals) & read(position.pieces[us ^ 1]) else 0
-    prey = read(shown.prey[tables.cells[arriving].rank & MAX_TYPES - 1])
+    prey = read(inputs.prey[tables.cells[arriving].rank & MAX_TYPES - 1])
     threats = min(size(attacks & prey), THREATS - 1)
 
-    moves, safety = shown.moves, forms * (forms + 2) * STATES * 2
+    moves, safety = inputs.moves, forms * (forms + 2) * STATES * 2
     moves[number, 0] = form * (squares + 1) + seen_from
     moves[number, 1] = forms * (squares + 1) + ((arriving >> 1) - 1) * (squares + 2) + seen_to
     moves[number, 2] = ((form * (forms + 2) + victim) * STATES + after) * 2 + checks

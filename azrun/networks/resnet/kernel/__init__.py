@@ -1,1 +1,1 @@
-"""Compiled code that only a ResNet needs. It has a cache of its own, and compiles on first use."""
+"""Compiled code that only a ResNet needs. It compiles on first use."""

@@ -8,9 +8,9 @@ spreads the row out on its own device. Play and training both use these rows.
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.kernel.jit import int64
-from azrun.networks.resnet.kernel.jit import inlined, kernel
-from azrun.networks.resnet.kernel.records import PASSED, Tree
+from azrun.kernel.jit import inlined, int64, kernel
+from azrun.networks.resnet.kernel.records import PASSED
+from azrun.search.kernel.tree import Tree
 from variants.kernel.draws import occurrence
 from variants.kernel.encoding import CASTLING, DROP, PROMOTION, cell_of, origin_of, target_of
 from variants.kernel.records import Position, Record
@@ -29,7 +29,7 @@ def node_at(tree: Tree, depth: int) -> Record:
 @inlined
 def position_at(tree: Tree, depth: int) -> Position:
     if depth < 0:
-        return tree.past[(tree.tally.root_ply + depth) % len(tree.past)]
+        return tree.past[(tree.state.root_ply + depth) % len(tree.past)]
     return node_at(tree, depth).position
 
 
@@ -46,7 +46,7 @@ def _encode_moment(tree: Tree, depth: int, age: int, us: int, rows: Rows, row: i
     at = encoding.history * encoding.squares
     at += age * (encoding.repetitions + 2 * encoding.hand_count)
     for count in range(encoding.repetitions):
-        if occurrence(position, tree.history, tree.tally.root_ply + depth - age, count + 1) < 0:
+        if occurrence(position, tree.history, tree.state.root_ply + depth - age, count + 1) < 0:
             break
         rows[row, at + count] = 1
     at += encoding.repetitions
@@ -84,7 +84,7 @@ def encode(tree: Tree, depth: int, rows: Rows, row: int) -> None:
     position = node_at(tree, depth).position
     for column in range(np.uint64(rows.shape[1])):
         rows[row, column] = 0
-    for age in range(min(tree.encoding.history, tree.tally.root_ply + depth + 1)):
+    for age in range(min(tree.encoding.history, tree.state.root_ply + depth + 1)):
         _encode_moment(tree, depth, age, int64(position.turn), rows, row)
     _encode_state(tree, position, rows, row)
 

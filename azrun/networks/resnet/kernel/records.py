@@ -4,21 +4,19 @@ A search lives in a *slot*. Its tree has the fields that `azrun.search.kernel` a
 """
 
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.search.kernel.tree import NODE_FIELDS, TALLY_FIELDS
+from azrun.kernel.jit import Records
+from azrun.search.kernel.tree import NODE_FIELDS, STATE_FIELDS
 from variants.kernel.records import MAX_CELLS, MAX_SQUARES, MAX_TYPES, Moves, Record, Tables, record
-
-Records = NDArray[np.void]
-AnyTree = Any  # a `Tree`, where the fast network's is asked for
 
 
 class Stage(IntEnum):
     IDLE = 0
-    MOVING = 1  # a new node waits for its position: the one before it, after the tally's move
+    MOVING = 1  # a new node waits for its position: the one before it, after the state's move
     PLANTED = 2  # it has its position, and waits for the rules' verdict
     WAITING = 3  # for the network's opinion of it
     SEARCHING = 4
@@ -32,8 +30,8 @@ class Method(IntEnum):
 
 NODE = record(*NODE_FIELDS)
 
-TALLY = record(
-    *TALLY_FIELDS,
+SEARCH_STATE = record(
+    *STATE_FIELDS,
     ("stage", np.int64),
     ("method", np.int64),
     ("budget", np.int64),  # simulations, in all or for each move
@@ -54,7 +52,7 @@ TALLY = record(
     ("game", np.int64),
     ("random_plies", np.int64),  # -1 until it is drawn
     ("samples", np.int64),
-    ("instinct", np.float64),  # the network's own value of the root
+    ("raw_value", np.float64),  # the network's own value of the root
     ("white_score", np.float64),  # -1 if it was cut off
 )
 
@@ -81,11 +79,11 @@ ENCODING = record(
 PASSED = 1  # in place of a cell: a square on which a piece can be taken en passant
 
 
-class Tree(NamedTuple):
+class Slot(NamedTuple):
     tables: Tables
     encoding: Record
     moves: Moves
-    tally: Record
+    state: Record
     nodes: Records
     edges: Records
     line: NDArray[np.uint32]
@@ -103,7 +101,7 @@ class Trees(NamedTuple):
     tables: Records
     encoding: Records
     moves: Records
-    tally: Records
+    state: Records
     nodes: Records
     edges: Records
     line: NDArray[np.uint32]
@@ -115,11 +113,11 @@ class Trees(NamedTuple):
     outcomes: NDArray[np.float32]
 
 
-# How much of each array of `Yield` a step has filled.
+# How much of each array of `Output` a step has filled.
 COUNTS = record(*((name, np.int64) for name in ("leaves", "picks", "samples", "moves", "finished")))
 
 
-class Yield(NamedTuple):
+class Output(NamedTuple):
     """What one step gives. A slot adds at most one leaf and one sample."""
 
     counts: Records

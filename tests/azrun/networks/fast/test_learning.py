@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 
 import variants
-from azrun.games import pairs as match
-from azrun.measuring import lines as measure
-from azrun.networks import choice as learner
-from azrun.networks.fast import selfplay
+from azrun.games.openings import opening_plies
+from azrun.games.pairs import play_pairs
+from azrun.measuring.lines import Lines
+from azrun.measuring.plan import GAMES
+from azrun.networks.fast import learner, selfplay
 from azrun.networks.samples import Samples
 from azrun.settings import LearnerSettings, NetworkSettings, OpeningSettings, SelfPlaySettings
 from azrun.workers.warmup import warm_up
+from tests.azrun.support.agents import measured
 
 NETWORK = NetworkSettings(width=64)
 SECOND_PROCESS = """
@@ -45,8 +47,8 @@ def gardner():
 
 def test_training_makes_an_agent_stronger(gardner):
     variant, before, after = gardner
-    assert match.play_match(variant, after, before, 32, seeds(0, 40)).mean() > 0.8
-    assert match.play_match(variant, after, "greedy", 32, seeds(0, 40)).mean() > 0.8
+    assert play_pairs(variant, after, before, 32, seeds(0, 40)).mean() > 0.8
+    assert play_pairs(variant, after, "greedy", 32, seeds(0, 40)).mean() > 0.8
 
 
 def test_a_game_depends_on_its_seed_alone(gardner):
@@ -85,14 +87,17 @@ def test_samples_keep_their_own_moves_when_reordered(gardner):
 
 
 def test_uniformly_random_moves_have_the_known_entropy():
-    rows = measure.prior_lines(variants.load("builtin:classical"), None, 20, seeds(0, 600))
+    variant = variants.load("builtin:classical")
+    rows = measured(Lines(), variant, learner.start(variant, NETWORK, 0).weights, seeds(0, 600))
     assert sum(row["surprisal"] for row in rows) / 600 == pytest.approx(64.96, abs=0.4)
 
 
 @pytest.mark.parametrize("kind", ["broad", "visits"])
 def test_measured_games_replay_and_differ(gardner, kind):
     variant, _, weights = gardner
-    games = measure.play_games(variant, weights, OpeningSettings(kind=kind), 32, 300, seeds(0, 12))
+    games = measured(
+        GAMES, variant, weights, seeds(0, 12), OpeningSettings(kind=kind), simulations=32
+    )
     for game in games:
         board = variant.board(game["start_fen"])
         assert " ".join(board.push_san(san).uci() for san in game["san"].split()) == game["moves"]
@@ -103,7 +108,7 @@ def test_measured_games_replay_and_differ(gardner, kind):
 
 def test_a_game_at_the_ply_limit_has_no_result(gardner):
     variant, _, weights = gardner
-    (game,) = measure.play_games(variant, weights, OpeningSettings(), 8, 2, seeds(0, 1))
+    (game,) = measured(GAMES, variant, weights, seeds(0, 1), max_plies=2, simulations=8)
     assert (game["plies"], game["termination"], np.isnan(game["white_score"])) == (
         2,
         "cut-off",
@@ -113,9 +118,9 @@ def test_a_game_at_the_ply_limit_has_no_result(gardner):
 
 def test_openings_are_shorter_in_short_games():
     classical, short = variants.load("builtin:classical"), variants.load("builtin:connect-four")
-    assert measure.opening_plies([classical], OpeningSettings()) == 8
-    assert measure.opening_plies([classical], OpeningSettings(kind="visits")) == 20
-    assert 1 <= measure.opening_plies([classical, short], OpeningSettings()) <= 5
+    assert opening_plies([classical], OpeningSettings()) == 8
+    assert opening_plies([classical], OpeningSettings(kind="visits")) == 20
+    assert 1 <= opening_plies([classical, short], OpeningSettings()) <= 5
 
 
 def test_a_second_process_compiles_nothing():

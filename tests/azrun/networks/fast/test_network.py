@@ -5,12 +5,12 @@ import torch
 
 import variants
 from azrun.agent import Agent
-from azrun.networks import choice as learner
-from azrun.networks.fast import selfplay
+from azrun.networks.choice import network_for
+from azrun.networks.fast import learner, selfplay
 from azrun.networks.fast.kernel.gradients import BIAS_GAIN, HEAD
 from azrun.networks.fast.layout import layout_of
 from azrun.networks.fast.model import Model
-from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings
+from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings, StudySettings
 
 NARROW = NetworkSettings(width=64)
 SMALL_CASTLING = """
@@ -208,7 +208,7 @@ def test_the_order_of_a_rule_file_changes_nothing(rules):
 def test_an_adopted_agent_begins_with_its_parents_opinions(name, noisy):
     parent, child = variants.load("builtin:classical"), variants.load(f"builtin:{name}")
     state, weights, *_ = noisy(parent)
-    assert learner.can_adopt(child, parent)
+    assert network_for(child, StudySettings()).can_adopt(parent)
     adopted = Agent(child, learner.adopt(child, NARROW, parent, state).weights)
     fen = "r1bqkbnr/pppp1ppp/2n5/4p3/3PP3/5N2/PPP2PPP/RNBQKB1R b KQkq - 0 3"
     before = Agent(parent, weights).think(parent.board(fen), 0)
@@ -218,7 +218,7 @@ def test_an_adopted_agent_begins_with_its_parents_opinions(name, noisy):
 
 def test_weights_of_another_shape_never_reach_the_kernel():
     classical, gardner = variants.load("builtin:classical"), variants.load("builtin:gardner")
-    assert not learner.can_adopt(gardner, classical)
+    assert not network_for(gardner, StudySettings()).can_adopt(classical)
     with pytest.raises(ValueError, match="another board"):
         Agent(classical, learner.start(gardner, NARROW, 0).weights)
 

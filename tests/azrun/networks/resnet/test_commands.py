@@ -10,11 +10,10 @@ from azrun.cli.main import main
 from azrun.events import ignore
 from azrun.networks.resnet import speed
 from azrun.play.reading import Reader
-from azrun.settings import NetworkSettings
+from azrun.settings import NetworkSettings, StudySettings
 from azrun.store.agents import find_agent
 from azrun.studies import planning
 from azrun.studies.driver import drive
-from azrun.studies.settings import StudySettings
 
 TINY = {"kind": "resnet", "blocks": 1, "filters": 4, "history": 2}
 SETTINGS = {

@@ -5,10 +5,8 @@ import torch
 import variants
 from azrun import StudyError
 from azrun.agent import Agent
-from azrun.networks import choice as learner
 from azrun.networks import resnet
-from azrun.networks.resnet import devices, optimiser
-from azrun.networks.resnet import learner as resnet_learner
+from azrun.networks.resnet import devices, learner, optimiser
 from azrun.networks.resnet.evaluator import Evaluator
 from azrun.networks.resnet.forest import Indifferent
 from azrun.networks.resnet.planes import planes_of
@@ -48,7 +46,7 @@ def test_play_and_training_see_the_same_network(gardner, noisy_resnet):
     for logits, sample in zip(by_position, samples.batches(1), strict=True):
         policy -= sample.moves[:, 1] / 65535 @ (logits - np.logaddexp.reduce(logits)) / len(samples)
     value = np.mean((answer.outcomes[:, 0] - samples.outcomes[:, 0]) ** 2)
-    losses = [loss.item() for loss in resnet_learner.losses(model, samples, CPU)]
+    losses = [loss.item() for loss in learner.losses(model, samples, CPU)]
     assert losses[:2] == pytest.approx([policy, value], abs=1e-3)
 
 
@@ -68,8 +66,8 @@ def test_it_learns_in_pieces_in_every_precision(gardner, monkeypatch, precision)
     variant, samples = gardner
     device = CPU._replace(playing=precision, learning=precision, batch_step=32)
     monkeypatch.setattr(devices, "choose", lambda: device)
-    monkeypatch.setattr(resnet_learner, "MOST_ACTIVATIONS", 8 * 25 * 4 * 8)
-    assert resnet_learner.piece_size(SMALL, 25, 16) == 8
+    monkeypatch.setattr(learner, "MOST_ACTIVATIONS", 8 * 25 * 4 * 8)
+    assert learner.piece_size(SMALL, 25, 16) == 8
     settings, agent = LearnerSettings(optimiser="sgd", batch=16), learner.start(variant, SMALL, 0)
     before = learner.learn(variant, SMALL, settings, agent.state, samples.batches(16)[0], 0.05)
     again = samples.take(np.tile(np.arange(16), 6))

@@ -7,16 +7,17 @@ import pytest
 
 import variants
 from azrun.agent import Agent
-from azrun.games import pairs as match
-from azrun.measuring import lines as measure
-from azrun.networks import choice as learner
-from azrun.networks.fast import selfplay
+from azrun.games.pairs import play_pairs
+from azrun.measuring.lines import Lines
+from azrun.measuring.plan import GAMES
+from azrun.networks.fast import learner, selfplay
 from azrun.networks.resnet import search
 from azrun.networks.resnet.evaluator import Evaluator
 from azrun.networks.resnet.forest import Answer, Indifferent
 from azrun.networks.resnet.planes import planes_of
 from azrun.networks.resnet.selfplay import Games
 from azrun.settings import NetworkSettings, OpeningSettings, SelfPlaySettings
+from tests.azrun.support.agents import measured
 
 PUBLISHED = {"search": "puct", "policy_target": "visits", "value_target": "result"}
 
@@ -158,11 +159,13 @@ def test_games_that_share_batches_are_those_played_one_by_one(opinionated):
     opening = OpeningSettings(plies=2, simulations=3)
     jobs = [
         *(
-            partial(measure.play_games, variant, opinionated, opening, 8, 20, seeds(4)[i:][:1])
+            partial(
+                measured, GAMES, variant, opinionated, seeds(4)[i:][:1], opening, 20, simulations=8
+            )
             for i in range(4)
         ),
-        partial(measure.prior_lines, variant, opinionated, 6, seeds(2)),
-        partial(match.play_match, variant, opinionated, rival, 4, seeds(2), 12),
+        partial(measured, Lines(), variant, opinionated, seeds(2)),
+        partial(play_pairs, variant, opinionated, rival, 4, seeds(2), 12),
     ]
     np.testing.assert_equal(search.together(jobs, 4), [job() for job in jobs])
 
@@ -171,9 +174,7 @@ def test_measured_games_fill_the_batches(noisy_resnet, monkeypatch):
     variant, sizes, call = variants.load("gardner"), [], Evaluator.__call__
     monkeypatch.setattr(Evaluator, "__call__", lambda *a: sizes.append(len(a[1])) or call(*a))
     weights = noisy_resnet(variant).fold()
-    search.together(
-        [partial(match.play_match, variant, weights, "random", 8, seeds(1), 6)] * 12, 12
-    )
+    search.together([partial(play_pairs, variant, weights, "random", 8, seeds(1), 6)] * 12, 12)
     assert np.mean(sizes) == 12
 
 

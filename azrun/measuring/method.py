@@ -1,12 +1,13 @@
 """How a study was made, in words for its report."""
 
+from azrun.settings import MeasureSettings
+from azrun.store.folder import Study
 from azrun.store.manifest import Manifest
-from azrun.studies.settings import MeasureSettings
 from variants.text import listed
 
 
-def describe(manifest: Manifest) -> dict[str, str]:
-    settings = manifest.settings
+def describe(study: Study) -> dict[str, str]:
+    manifest, settings = study.manifest, study.settings
     training, opening, measure = settings.training, settings.opening, settings.measure
     choice = "sampled from the search's visit counts"
     if opening.kind == "broad":
@@ -17,7 +18,7 @@ def describe(manifest: Manifest) -> dict[str, str]:
     return {
         "Runs": f"{training.runs} for each variant, from seed {settings.seed}.",
         "Training": _training(manifest),
-        **_recipe(manifest),
+        **_learning(study),
         "Openings": f"The first {manifest.opening_plies} plies are {choice}.",
         "Games": (
             f"{measure.games:,} for each run, playing the best move after {measure.simulations:,} "
@@ -51,18 +52,14 @@ def _training(manifest: Manifest) -> str:
     return text
 
 
-def _recipe(manifest: Manifest) -> dict[str, str]:
-    settings = manifest.settings
-    network, play, learner = settings.network, settings.self_play, settings.learner
+def _learning(study: Study) -> dict[str, str]:
+    settings = study.settings
+    network, play, learner = study.network(), settings.self_play, settings.learner
     search = "PUCT with Dirichlet noise" if play.search == "puct" else "Gumbel search"
     policy = "the visit counts" if play.policy_target == "visits" else "the improved prior"
     value = "the game's result" if play.value_target == "result" else "TD(λ) of the search's values"
-    adaptive = "AdamW" if network.kind == "resnet" else "RMSProp"
-    optimiser = "SGD" if learner.optimiser == "sgd" else adaptive
-    widths = sorted({manifest.settings_of(name).network.width for name in settings.variants})
-    body = f"One body of {listed(map(str, widths), 'or')} units"
-    if network.kind == "resnet":
-        body = f"A ResNet of {network.blocks} × {network.filters} filters"
+    optimiser = "SGD" if learner.optimiser == "sgd" else network.adaptive_optimiser
+    body = network.describe([study.network(name).settings.network for name in study.variants])
     return {
         "Self-play": (
             f"{search}, {play.simulations} simulations a move. The targets are {policy} and "

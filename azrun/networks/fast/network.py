@@ -1,0 +1,73 @@
+"""The fast network, behind the interface."""
+
+from collections.abc import Sequence
+
+from azrun.networks.fast import learner, selfplay, speed
+from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
+from azrun.networks.fast.layout import layout_of
+from azrun.networks.fast.search import FastSearch
+from azrun.networks.interface import Arrays, Learned, Network, Pace, SelfPlayResult
+from azrun.networks.samples import Samples
+from azrun.seeds import Key, seeds_for
+from azrun.settings import NetworkSettings
+from variants import Variant
+from variants.text import listed
+
+
+class FastNetwork(Network):
+    name = "fast network"
+    adaptive_optimiser = "RMSProp"
+    # Self-play's few simulations teach a sharp prior. A longer search wants a flatter one.
+    playing_power = 0.55
+    process_bytes = 200e6
+    overhead = 1.1  # replay, messages, snapshots and health games
+
+    @staticmethod
+    def owns(weights: Arrays) -> bool:
+        return True
+
+    def describe(self, others: Sequence[NetworkSettings]) -> str:
+        widths = sorted({it.width for it in (self.settings.network, *others)})
+        return f"One body of {listed(map(str, widths), 'or')} units"
+
+    def start(self, seed: int) -> Learned:
+        return learner.start(self.variant, self.settings.network, seed % 2**32)
+
+    def adopt(self, parent: Variant, state: Arrays) -> Learned:
+        return learner.adopt(self.variant, self.settings.network, parent, state)
+
+    def take_over(self, parent: Variant, weights: Arrays) -> Learned:
+        return self.adopt(parent, learner.state_behind(parent, self.settings.network, weights))
+
+    def self_play(self, weights: Arrays, key: Key, games: range) -> SelfPlayResult:
+        settings = self.settings.self_play
+        return selfplay.play_games(self.variant, weights, settings, seeds_for(key, games))
+
+    def learn(self, state: Arrays, samples: Samples, rate: float) -> Learned:
+        settings = self.settings
+        return learner.learn(self.variant, settings.network, settings.learner, state, samples, rate)
+
+    def search(self, weights: Arrays, prior_power: float) -> FastSearch:
+        return FastSearch(self.variant, weights, prior_power)
+
+    def weight_sizes(self) -> dict[tuple[str, int], int]:
+        layout = layout_of(self.variant)
+        return {("rows", 0): layout.inputs, ("policy", 0): layout.policy_rows}
+
+    def no_samples(self) -> Samples:
+        return selfplay.room_for()
+
+    def is_in_range(self, samples: Samples) -> bool:
+        layout = layout_of(self.variant)
+        return bool(
+            samples.features.min(initial=0) >= 0
+            and samples.features.max(initial=0) < layout.inputs
+            and samples.moves[:, :ROWS].max(initial=0) < layout.policy_rows
+            and samples.moves[:, ROWS:COLUMNS].max(initial=0) < layout.biases
+        )
+
+    def guess_simulation_seconds(self) -> float:
+        return 2e-6
+
+    def pace(self) -> Pace:
+        return speed.pace(self)
