@@ -97,7 +97,7 @@ def test_two_rule_sets_cannot_share_a_name(config, tmp_path):
 
 
 def test_the_manual_lists_every_key():
-    manual = (Path(__file__).parents[3] / "docs" / "studies.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "settings.md").read_text(encoding="utf-8")
     listed = set(re.findall(r"^\| `([\w.]+)`", manual, re.MULTILINE))
     keys = {".".join(key) for key, description in _keys(StudySettings) if description}
     assert keys - listed == set()

@@ -80,6 +80,6 @@ def test_the_reference_has_every_builtin_and_all_that_a_hook_can_use():
 
 
 def test_the_reference_has_every_public_name_and_termination():
-    section = REFERENCE.partition("## From Python")[2]
+    section = (DOCS / "python.md").read_text(encoding="utf-8").partition("## variants")[2]
     for name in (*variants.__all__, *Termination):
         assert re.search(f"`{name}[`(]", section), name
