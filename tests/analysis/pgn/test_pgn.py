@@ -7,7 +7,7 @@ import variants
 from analysis import AnalysisError, read_pgn, summarise, verdicts
 from analysis.report.files import write_pgn
 
-OUTSIDE = Path(__file__).parents[3] / "shared" / "outside" / "pgn"
+OUTSIDE = Path(__file__).parents[4] / "shared" / "outside" / "pgn"
 CLEAN = """[Event "Café"]
 [Result "1/2-1/2"]
 
