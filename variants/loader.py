@@ -10,7 +10,7 @@ from variants.language import reader
 from variants.language.definition import Definition, difference
 from variants.language.document import Document
 from variants.language.reader import Place, Reader, TextReader
-from variants.language.settings import settings_of
+from variants.language.entries import settings_of
 from variants.stored import load_stored
 from variants.variant import Variant
 

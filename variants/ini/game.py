@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from variants.ini import moves, start
+from variants.ini import dialect, start
 from variants.ini.definition import Definition
 from variants.ini.keys import KINDS, mobility_key
 from variants.ini.values import Squares
@@ -81,7 +81,7 @@ class Game:
 
     def _read_steps(self, kind: str) -> frozenset[Step]:
         try:
-            return moves.read(self.definition.moves[kind])
+            return dialect.read(self.definition.moves[kind])
         except ValueError as problem:
             raise self.definition.error(str(problem), kind) from None
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from variants.errors import VariantError
 from variants.ini.catalogue import Catalogue, built_in, resolve
-from variants.ini.export import rule_file
+from variants.language.writer import rule_file
 from variants.ini.sections import Section
 from variants.ini.translate import translate
 from variants.language import reader

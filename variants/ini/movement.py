@@ -5,13 +5,13 @@ from functools import lru_cache
 from math import gcd
 from typing import Any
 
-from variants.ini import moves
+from variants.ini import dialect
 from variants.ini.game import BOTH, Game, by_side
 from variants.ini.values import NOWHERE, Squares
 from variants.language.betza import Step, Vector
 from variants.schema import BLACK, WHITE, ExtraMoves
 
-_DOUBLE_STEP = next(iter(moves.read("fmnD")))
+_DOUBLE_STEP = next(iter(dialect.read("fmnD")))
 _TRIPLE_STEP = _DOUBLE_STEP._replace(ranks=3)
 
 
@@ -32,7 +32,7 @@ def movement(game: Game, kind: str) -> dict[str, Any]:
         back = {step for step in steps if resets and _is_reversible(game, kind, step)}
         for label, part, clock in ((name, steps - back, None), (f"{name}-reversible", back, False)):
             if part:
-                extra = ExtraMoves(moves=moves.spell(part), resets_clock=clock, **more)
+                extra = ExtraMoves(moves=dialect.spell(part), resets_clock=clock, **more)
                 keys["extra_moves"][label] = extra
 
     if kind == "soldier" and definition["soldierPromotionRank"] > 1:
@@ -51,7 +51,7 @@ def movement(game: Game, kind: str) -> dict[str, Any]:
             allows_en_passant=any(passed_squares(game, kind, side) for side in BOTH),
         )
     keys["moves"] = by_side(
-        lambda side: moves.spell(_with_en_passant(game, kind, side, plain), definition.moves[kind])
+        lambda side: dialect.spell(_with_en_passant(game, kind, side, plain), definition.moves[kind])
     )
     return keys
 
@@ -99,12 +99,12 @@ def _between(offset: Vector) -> list[Vector]:
 
 
 def _reach(steps: Iterable[Step]) -> set[Vector]:
-    return {offset for step in steps for offset in moves.offsets(step)}
+    return {offset for step in steps for offset in dialect.offsets(step)}
 
 
 def _quiet_reach(game: Game, kind: str) -> set[Vector]:
     """Fairy-Stockfish judges mobility and reversibility by this, and takes any king for plain."""
-    steps = moves.read("K") if kind == "king" else game.steps[kind]
+    steps = dialect.read("K") if kind == "king" else game.steps[kind]
     return _reach(step for step in steps if step.moves and not step.first_move)
 
 
@@ -134,7 +134,7 @@ def _is_reversible(game: Game, kind: str, step: Step) -> bool:
     if step.captures:
         return False
     reach = _quiet_reach(game, kind)
-    answers = {(-x, -y) in reach for x, y in moves.offsets(step)}
+    answers = {(-x, -y) in reach for x, y in dialect.offsets(step)}
     if len(answers) > 1:
         raise game.definition.error(
             "a ride that resets the move clock only at some of its lengths is not supported. "
@@ -171,7 +171,7 @@ def passed_squares(game: Game, kind: str, side: int) -> Squares:
         passed = allowed & {
             _shift(square, between, side)
             for square in origins
-            for offset in moves.offsets(step)
+            for offset in dialect.offsets(step)
             if _shift(square, offset, side) in ends
             for between in _between(offset)
         }
@@ -201,7 +201,7 @@ def _check_passing(game: Game, kind: str, step: Step, restricted: bool) -> None:
     others = _reach(other for other in game.steps[kind] if not other.first_move)
     if step.hop or (step.reach == 1 and not step.lame and len(_between(step[:2])) > 1):
         cause = "that hops, or jumps two squares,"
-    elif any(_between(offset) and offset in others for offset in moves.offsets(step)):
+    elif any(_between(offset) and offset in others for offset in dialect.offsets(step)):
         cause = "to a square that the piece also reaches otherwise"
     elif restricted and (step.files or step.ranks < 0):
         cause = "that is not straight ahead, within a limited enPassantRegion,"
@@ -221,7 +221,7 @@ def _with_en_passant(game: Game, kind: str, side: int, steps: set[Step]) -> set[
     quiet = _reach(step for step in game.steps[kind] if step.moves)
     marked = set()
     for step in steps:
-        shared = [offset in quiet for offset in moves.offsets(step)]
+        shared = [offset in quiet for offset in dialect.offsets(step)]
         if step.captures and not all(shared) and (any(shared) or step.hop):
             raise game.definition.error(
                 "en passant by a hopper, or along a line that is partly a quiet move, is not "

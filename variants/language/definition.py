@@ -11,7 +11,7 @@ from functools import cached_property
 from variants.errors import VariantError
 from variants.language.document import Document, KeyPath
 from variants.language.keys import REGION_KEYS, key_at, shown
-from variants.language.settings import (
+from variants.language.entries import (
     PRESENT,
     REMOVED,
     Setting,

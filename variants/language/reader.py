@@ -11,7 +11,7 @@ from variants.language.definition import HOOKS, Definition
 from variants.language.document import Document, parse_document
 from variants.language.hook_source import check_source
 from variants.language.keys import shown
-from variants.language.settings import Setting, read_settings
+from variants.language.entries import Setting, read_settings
 from variants.schema import FORMAT_VERSION, MAX_TEXT
 from variants.text import did_you_mean, excerpt, read_text
 

@@ -7,7 +7,7 @@ from variants.errors import VariantError
 from variants.language import betza, regions, results
 from variants.language.document import KeyPath
 from variants.language.keys import BETZA_KEYS, PIECE_KEYS, REGION_KEYS, key_at
-from variants.language.settings import PRESENT, TITLE_RULE, is_title, settings_of, written_key
+from variants.language.entries import PRESENT, TITLE_RULE, is_title, settings_of, written_key
 from variants.schema import BLACK, MAX_PIECE_TYPES, MAX_STEPS, MAX_TEXT, WHITE, Rules, for_side
 from variants.text import did_you_mean, listed
 

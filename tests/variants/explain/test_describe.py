@@ -5,7 +5,7 @@ from variants.explain import phrases
 from variants.explain.describe import describe, differences
 from variants.language.definition import difference
 from variants.language.keys import every_key, key_at
-from variants.language.settings import PRESENT, Setting, settings_of, to_rules
+from variants.language.entries import PRESENT, Setting, settings_of, to_rules
 from variants.notation.drawing import draw
 
 
