@@ -27,7 +27,12 @@ __all__ = [
 ]
 
 # Imported on first use, because Numba takes a while.
-_MODULES = {"Board": "board", "Variant": "variant", "builtin_names": "language.reader", "load": "loader"}
+_MODULES = {
+    "Board": "board",
+    "Variant": "variant",
+    "builtin_names": "language.reader",
+    "load": "loader",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -9,8 +9,8 @@ from variants.family import lineage
 from variants.language import reader
 from variants.language.definition import Definition, difference
 from variants.language.document import Document
+from variants.language.entries import entries_of
 from variants.language.reader import Place, Reader, TextReader
-from variants.language.entries import settings_of
 from variants.stored import load_stored
 from variants.variant import Variant
 
@@ -74,10 +74,10 @@ class _Builder:
         """An ini section or stored rules, as a difference from the nearest built-in ancestor."""
         variant = _load_ini(place) if place.is_ini else load_stored(place.path)
         base = next((it for it in lineage(variant)[1:] if _equals_builtin(it)), None)
-        settings = difference(variant.rules, base.rules) if base else settings_of(variant.rules)
+        entries = difference(variant.rules, base.rules) if base else entries_of(variant.rules)
         parents = (reader.builtin(base.name),) if base else ()
         document = Document(str(place.path), {}, {})
-        definition = Definition(variant.name, variant.description, document, settings, parents)
+        definition = Definition(variant.name, variant.description, document, entries, parents)
         self._built[definition] = variant
         return definition
 

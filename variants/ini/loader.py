@@ -6,12 +6,12 @@ from pathlib import Path
 
 from variants.errors import VariantError
 from variants.ini.catalogue import Catalogue, built_in, resolve
-from variants.language.writer import rule_file
 from variants.ini.sections import Section
 from variants.ini.translate import translate
 from variants.language import reader
 from variants.language.document import Document
 from variants.language.validation import validate
+from variants.language.writer import rule_file
 from variants.loader import load as load_any
 from variants.variant import Variant
 

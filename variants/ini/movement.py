@@ -51,7 +51,9 @@ def movement(game: Game, kind: str) -> dict[str, Any]:
             allows_en_passant=any(passed_squares(game, kind, side) for side in BOTH),
         )
     keys["moves"] = by_side(
-        lambda side: dialect.spell(_with_en_passant(game, kind, side, plain), definition.moves[kind])
+        lambda side: dialect.spell(
+            _with_en_passant(game, kind, side, plain), definition.moves[kind]
+        )
     )
     return keys
 

@@ -1,6 +1,6 @@
-"""A rule file with its parents, and how their settings merge.
+"""A rule file with its parents, and how their entries merge.
 
-A setting gives way to the same key in any file that descends from its own. Files of which
+An entry gives way to the same key in any file that descends from its own. Files of which
 neither descends from the other must agree, unless a later file settles the key. So the order
 of `extends` never matters.
 """
@@ -10,21 +10,21 @@ from functools import cached_property
 
 from variants.errors import VariantError
 from variants.language.document import Document, KeyPath
-from variants.language.keys import REGION_KEYS, key_at, shown
 from variants.language.entries import (
     PRESENT,
     REMOVED,
-    Setting,
-    Settings,
-    settings_of,
+    Entries,
+    Entry,
+    entries_of,
     to_rules,
     written_key,
 )
+from variants.language.keys import REGION_KEYS, key_at, shown
 from variants.language.validation import named_pieces, validate
 from variants.schema import Rules
 from variants.text import did_you_mean, listed
 
-HOOKS: KeyPath = ("hooks",)  # its setting holds the Python source, or None
+HOOKS: KeyPath = ("hooks",)  # its entry holds the Python source, or None
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Definition:
     name: str
     description: str
     document: Document
-    settings: Settings
+    entries: Entries
     parents: tuple["Definition", ...]
 
     @cached_property
@@ -47,33 +47,33 @@ class Definition:
         family = (*reversed(self.ancestors), self)
         setters: dict[KeyPath, list[Definition]] = {}
         for member in family:
-            removed = [path for path, setting in member.settings.items() if setting is REMOVED]
+            removed = [path for path, entry in member.entries.items() if entry is REMOVED]
             for path, earlier in setters.items():
-                if path in member.settings or any(_within(path, table) for table in removed):
+                if path in member.entries or any(_within(path, table) for table in removed):
                     earlier[:] = [other for other in earlier if other not in member.ancestors]
-            for path in member.settings:
+            for path in member.entries:
                 setters.setdefault(path, []).append(member)
         return {path: members for path, members in setters.items() if members}
 
     @cached_property
-    def merged(self) -> Settings:
+    def merged(self) -> Entries:
         for path, (first, *others) in self.setters.items():
             for other in others:
-                if _meaning(path, first.settings[path]) != _meaning(path, other.settings[path]):
+                if _meaning(path, first.entries[path]) != _meaning(path, other.entries[path]):
                     raise self._conflict(path, other, first)
-        merged = {path: members[0].settings[path] for path, members in self.setters.items()}
-        return {path: setting for path, setting in merged.items() if setting is not REMOVED}
+        merged = {path: members[0].entries[path] for path, members in self.setters.items()}
+        return {path: entry for path, entry in merged.items() if entry is not REMOVED}
 
     @property
     def hooks(self) -> str | None:
-        source = self.merged.get(HOOKS, Setting(None)).value
+        source = self.merged.get(HOOKS, Entry(None)).value
         return source if isinstance(source, str) else None
 
     @cached_property
     def rules(self) -> Rules:
-        settings = {path: setting for path, setting in self.merged.items() if path != HOOKS}
+        entries = {path: entry for path, entry in self.merged.items() if path != HOOKS}
         try:
-            rules = to_rules(settings)
+            rules = to_rules(entries)
             self._check_has_pieces(rules)
             self._check_removals(rules)
             validate(rules)
@@ -88,7 +88,7 @@ class Definition:
             return VariantError(f"{self.document.source}: {error}")
         path = tuple(error.key.split("."))
         cause = str(error).removeprefix(f"{error.key}: ")
-        if any(_within(other, path) for other in self.settings):
+        if any(_within(other, path) for other in self.entries):
             message = f"{self.document.where(path)}: {error.key}: {cause}"
         else:
             origins = [
@@ -99,16 +99,16 @@ class Definition:
         return VariantError(message, key=error.key)
 
     def _conflict(self, path: KeyPath, first: "Definition", second: "Definition") -> VariantError:
-        is_table = first.settings[path] in (PRESENT, REMOVED)
+        is_table = first.entries[path] in (PRESENT, REMOVED)
         key = ".".join(path) if is_table else written_key(path)
 
         def claim(member: Definition) -> str:
-            setting = member.settings[path]
+            entry = member.entries[path]
             parent = next(it for it in self.parents if member in (it, *it.ancestors))
             if is_table or path == HOOKS:
-                deed = "removes it" if setting is REMOVED or not setting.value else "sets it"
+                deed = "removes it" if entry is REMOVED or not entry.value else "sets it"
             else:
-                deed = f"sets it to {shown(setting.value)}"
+                deed = f"sets it to {shown(entry.value)}"
             return f"{parent.name} {deed} ({member.document.where(path)})"
 
         advice = f"Write `{key} = false`, or set it afresh," if is_table else "Set it"
@@ -127,13 +127,13 @@ class Definition:
             )
 
     def _check_removals(self, rules: Rules) -> None:
-        for path, setting in self.settings.items():
-            if setting is not REMOVED or not key_at(path).named:
+        for path, entry in self.entries.items():
+            if entry is not REMOVED or not key_at(path).named:
                 continue
             known = {
                 other[-1]
                 for member in self.ancestors
-                for other in member.settings
+                for other in member.entries
                 if other[:-1] == path[:-1]
             }
             if path[-1] not in known:
@@ -153,8 +153,8 @@ class Definition:
             "castling (or castling_king, castling_rooks)"
             if path[0].startswith("castling")
             else written_key(path)
-            for path, setting in settings_of(rules).items()
-            if piece in named_pieces(rules, path, setting.value)
+            for path, entry in entries_of(rules).items()
+            if piece in named_pieces(rules, path, entry.value)
         ]
         letters = {
             parent.rules.pieces[piece].letter
@@ -186,16 +186,16 @@ def _check_explicit(rules: Rules) -> None:
                 )
 
 
-def difference(rules: Rules, parent: Rules) -> Settings:
-    """The settings of a file that extends `parent` and gives `rules`."""
-    old, new = settings_of(parent), settings_of(rules)
-    gone = [path for path, setting in old.items() if setting is PRESENT and path not in new]
+def difference(rules: Rules, parent: Rules) -> Entries:
+    """The entries of a file that extends `parent` and gives `rules`."""
+    old, new = entries_of(parent), entries_of(rules)
+    gone = [path for path, entry in old.items() if entry is PRESENT and path not in new]
     removed = {path: REMOVED for path in gone if not any(_within(path[:-1], it) for it in gone)}
-    changed = {path: setting for path, setting in new.items() if old.get(path) != setting}
+    changed = {path: entry for path, entry in new.items() if old.get(path) != entry}
     tables = {
         path: PRESENT
-        for path, setting in new.items()
-        if setting is PRESENT and any(_within(other, path) for other in (*changed, *removed))
+        for path, entry in new.items()
+        if entry is PRESENT and any(_within(other, path) for other in (*changed, *removed))
     }
     return tables | changed | removed
 
@@ -204,9 +204,9 @@ def _within(path: KeyPath, table: KeyPath) -> bool:
     return path[: len(table)] == table
 
 
-def _meaning(path: KeyPath, setting: Setting) -> object:
-    """What two settings share if they agree."""
-    if isinstance(setting.value, list):
-        return sorted(setting.value)
-    flipped = setting.shared and path[-1] == "black" and key_at(path).name in REGION_KEYS
-    return setting.value, flipped
+def _meaning(path: KeyPath, entry: Entry) -> object:
+    """What two entries share if they agree."""
+    if isinstance(entry.value, list):
+        return sorted(entry.value)
+    flipped = entry.shared and path[-1] == "black" and key_at(path).name in REGION_KEYS
+    return entry.value, flipped

@@ -1,6 +1,6 @@
 """Rules as a flat set of single values, which is the form in which parents are merged.
 
-A key that can differ by side is two settings, whose paths end in "white" and "black". So a
+A key that can differ by side is two entries, whose paths end in "white" and "black". So a
 file can change one side and inherit the other.
 """
 
@@ -24,55 +24,55 @@ _SYNONYMS |= dict.fromkeys(["forced_capture", "forced_captures"], "must_capture"
 _WHERE_TO_LOOK = " docs/rules.md has them all, and `azrun variants new NAME` writes the usual ones"
 
 
-class Setting(NamedTuple):
+class Entry(NamedTuple):
     value: object
     shared: bool = False  # written once for both sides, which flips a region for Black
 
 
 # The path of a table may be set too: it is present, or it was removed with `false`.
-PRESENT = Setting("a table")
-REMOVED = Setting("no table")
+PRESENT = Entry("a table")
+REMOVED = Entry("no table")
 
-Settings = dict[KeyPath, Setting]
+Entries = dict[KeyPath, Entry]
 
 
-def read_settings(document: Document) -> Settings:
+def read_entries(document: Document) -> Entries:
     """Every rule that a file sets, checked for its name and type."""
     rules = {name: value for name, value in document.data.items() if name not in HEADER_KEYS}
     try:
-        settings = dict(islice(_read_table(rules, Rules, ()), MAX_VALUES + 1))
+        entries = dict(islice(_read_table(rules, Rules, ()), MAX_VALUES + 1))
     except _Misfit as misfit:
         path, cause = misfit.args
         raise VariantError(
             f"{document.where(path)}: {'.'.join(path)}: {cause}", key=".".join(path)
         ) from None
-    if len(settings) > MAX_VALUES:
+    if len(entries) > MAX_VALUES:
         raise VariantError(f"{document.source}: a file can set {MAX_VALUES:,} values at most")
-    return settings
+    return entries
 
 
-def settings_of(rules: Rules) -> Settings:
-    """Resolved rules as settings, with nothing left to a default."""
+def entries_of(rules: Rules) -> Entries:
+    """Resolved rules as entries, with nothing left to a default."""
     return dict(_flatten(rules, ()))
 
 
-def to_rules(settings: Mapping[KeyPath, Setting]) -> Rules:
-    """Merged settings as rules. Raises VariantError with the key of whatever is missing."""
+def to_rules(entries: Mapping[KeyPath, Entry]) -> Rules:
+    """Merged entries as rules. Raises VariantError with the key of whatever is missing."""
     size = [
-        settings.get((name,), Setting(keys_of(Rules)[name].field.default)).value
+        entries.get((name,), Entry(keys_of(Rules)[name].field.default)).value
         for name in ("files", "ranks")
     ]
     tree: dict[str, Any] = {}
-    for path, setting in settings.items():
+    for path, entry in entries.items():
         table = tree
         for name in path[:-1]:
             table = table.setdefault(name, {})
-        table.setdefault(path[-1], {} if setting is PRESENT else setting)
+        table.setdefault(path[-1], {} if entry is PRESENT else entry)
     return Rules.model_validate(_assemble(tree, Rules, (), size))
 
 
 def written_key(path: KeyPath) -> str:
-    """A setting's key without its side."""
+    """An entry's key without its side."""
     return ".".join(path[:-1] if path[0] != "hooks" and key_at(path).by_side else path)
 
 
@@ -82,7 +82,7 @@ class _Misfit(Exception):
 
 def _read_table(
     data: dict[str, Any], section: type[Section], prefix: KeyPath
-) -> Iterator[tuple[KeyPath, Setting]]:
+) -> Iterator[tuple[KeyPath, Entry]]:
     for name, value in data.items():
         path = (*prefix, name)
         key = keys_of(section).get(name)
@@ -119,7 +119,7 @@ def is_title(name: str) -> bool:
 
 def _read_section(
     value: object, section: type[Section], path: KeyPath
-) -> Iterator[tuple[KeyPath, Setting]]:
+) -> Iterator[tuple[KeyPath, Entry]]:
     if value is False:
         yield path, REMOVED
     elif isinstance(value, dict):
@@ -135,7 +135,7 @@ def _read_section(
         )
 
 
-def _read_value(value: object, key: Key, path: KeyPath) -> Iterator[tuple[KeyPath, Setting]]:
+def _read_value(value: object, key: Key, path: KeyPath) -> Iterator[tuple[KeyPath, Entry]]:
     def read(item: object, where: KeyPath) -> object:
         try:
             return key.read(item)
@@ -143,15 +143,15 @@ def _read_value(value: object, key: Key, path: KeyPath) -> Iterator[tuple[KeyPat
             raise _Misfit(where, str(error)) from None
 
     if not key.by_side:
-        yield path, Setting(read(value, path))
+        yield path, Entry(read(value, path))
     elif isinstance(value, dict) and value:
         for side, item in value.items():
             if side not in SIDES:
                 raise _Misfit((*path, side), 'the sides are "white" and "black"')
-            yield (*path, side), Setting(read(item, (*path, side)))
+            yield (*path, side), Entry(read(item, (*path, side)))
     else:
         for side in SIDES:
-            yield (*path, side), Setting(read(value, path), shared=True)
+            yield (*path, side), Entry(read(value, path), shared=True)
 
 
 def _unknown(path: KeyPath, section: type[Section]) -> str:
@@ -172,7 +172,7 @@ def _unknown(path: KeyPath, section: type[Section]) -> str:
     return f"no such key.{did_you_mean(_SYNONYMS.get(name, name), here) or known}"
 
 
-def _flatten(section: Section, prefix: KeyPath) -> Iterator[tuple[KeyPath, Setting]]:
+def _flatten(section: Section, prefix: KeyPath) -> Iterator[tuple[KeyPath, Entry]]:
     for name, key in keys_of(type(section)).items():
         path, value = (*prefix, name), getattr(section, name)
         if key.table is not None:
@@ -184,11 +184,11 @@ def _flatten(section: Section, prefix: KeyPath) -> Iterator[tuple[KeyPath, Setti
                     yield inner_path, PRESENT
                     yield from _flatten(table, inner_path)
         elif isinstance(value, BySide):
-            yield from (((*path, side), Setting(getattr(value, side))) for side in SIDES)
+            yield from (((*path, side), Entry(getattr(value, side))) for side in SIDES)
         elif key.by_side:
-            yield from (((*path, side), Setting(value, shared=True)) for side in SIDES)
+            yield from (((*path, side), Entry(value, shared=True)) for side in SIDES)
         else:
-            yield path, Setting(value)
+            yield path, Entry(value)
 
 
 def _assemble(
@@ -212,12 +212,12 @@ def _assemble(
     return data
 
 
-def _join(sides: dict[str, Setting], key: Key, path: KeyPath, size: list[Any]) -> object:
-    """The two sides' settings as one value."""
+def _join(sides: dict[str, Entry], key: Key, path: KeyPath, size: list[Any]) -> object:
+    """The two sides' entries as one value."""
     for side in SIDES:
         if side not in sides and key.field.is_required():
             raise VariantError(f'"{side}" is missing: {key.expected()}', key=".".join(path))
-    white, black = (sides.get(side, Setting(key.field.default, shared=True)) for side in SIDES)
+    white, black = (sides.get(side, Entry(key.field.default, shared=True)) for side in SIDES)
     is_region = key.name in REGION_KEYS
     if white.value == black.value and (black.shared or not is_region):
         return white.value

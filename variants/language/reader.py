@@ -9,9 +9,9 @@ from typing import NamedTuple
 from variants.errors import VariantError
 from variants.language.definition import HOOKS, Definition
 from variants.language.document import Document, parse_document
+from variants.language.entries import Entry, read_entries
 from variants.language.hook_source import check_source
 from variants.language.keys import shown
-from variants.language.entries import Setting, read_settings
 from variants.schema import FORMAT_VERSION, MAX_TEXT
 from variants.text import did_you_mean, excerpt, read_text
 
@@ -124,11 +124,11 @@ class Reader:
         stem = re.sub(r"(\.toml)?(\.txt)?$", "", place.path.name, count=1, flags=re.IGNORECASE)
         name = check_name(_text(document, "name", stem), document)
         description = _text(document, "description", "")
-        settings = read_settings(document)
+        entries = read_entries(document)
         if "hooks" in document.data:
-            settings[HOOKS] = Setting(_hooks(document, place.path.parent))
+            entries[HOOKS] = Entry(_hooks(document, place.path.parent))
         definition = Definition(
-            name, description, document, settings, self._parents(document, place)
+            name, description, document, entries, self._parents(document, place)
         )
         definition.rules  # noqa: B018 (a fault is reported for the file that has it, not a child)
         return definition

@@ -6,8 +6,8 @@ from collections import Counter
 from variants.errors import VariantError
 from variants.language import betza, regions, results
 from variants.language.document import KeyPath
+from variants.language.entries import PRESENT, TITLE_RULE, entries_of, is_title, written_key
 from variants.language.keys import BETZA_KEYS, PIECE_KEYS, REGION_KEYS, key_at
-from variants.language.entries import PRESENT, TITLE_RULE, is_title, settings_of, written_key
 from variants.schema import BLACK, MAX_PIECE_TYPES, MAX_STEPS, MAX_TEXT, WHITE, Rules, for_side
 from variants.text import did_you_mean, listed
 
@@ -16,16 +16,16 @@ def validate(rules: Rules) -> None:
     """Raises VariantError with the key at fault."""
     _check_pieces(rules)
     steps: Counter[str] = Counter()  # by side
-    for path, setting in settings_of(rules).items():
-        if setting is PRESENT or setting.value is None:
+    for path, entry in entries_of(rules).items():
+        if entry is PRESENT or entry.value is None:
             continue
         try:
-            _check_value(rules, path, setting.value)
+            _check_value(rules, path, entry.value)
         except VariantError as error:
-            key = written_key(path) if setting.shared else ".".join(path)
+            key = written_key(path) if entry.shared else ".".join(path)
             raise VariantError(str(error), key=key) from None
         if key_at(path).name in BETZA_KEYS:
-            steps[path[-1]] += len(betza.parse(str(setting.value)))
+            steps[path[-1]] += len(betza.parse(str(entry.value)))
             if steps[path[-1]] > MAX_STEPS:
                 raise VariantError(
                     f"the pieces of a side can have {MAX_STEPS:,} directions of movement in all",
@@ -34,7 +34,7 @@ def validate(rules: Rules) -> None:
 
 
 def named_pieces(rules: Rules, path: KeyPath, value: object) -> list[str]:
-    """The pieces that a setting names, if it is in use."""
+    """The pieces that an entry names, if it is in use."""
     name = key_at(path).name
     if name not in PIECE_KEYS or value in ("all", None, PRESENT.value):
         return []

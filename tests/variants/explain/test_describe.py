@@ -4,8 +4,8 @@ import variants
 from variants.explain import phrases
 from variants.explain.describe import describe, differences
 from variants.language.definition import difference
+from variants.language.entries import PRESENT, Entry, entries_of, to_rules
 from variants.language.keys import every_key, key_at
-from variants.language.entries import PRESENT, Setting, settings_of, to_rules
 from variants.notation.drawing import draw
 
 
@@ -106,11 +106,11 @@ NOTATION_ONLY = {"version", "pawn"}
 
 def test_every_key_shows_in_the_description(define):
     rules = define(EVERYTHING).rules
-    settings = settings_of(rules)
+    entries = entries_of(rules)
     changed_keys = set()
-    for path, setting in settings.items():
-        key, value = key_at(path), setting.value
-        if setting is PRESENT or key.name in NOTATION_ONLY:
+    for path, entry in entries.items():
+        key, value = key_at(path), entry.value
+        if entry is PRESENT or key.name in NOTATION_ONLY:
             continue
         if path[0] == "pieces" and path[1] != "pawn":
             continue
@@ -124,7 +124,7 @@ def test_every_key_shows_in_the_description(define):
             other = ["knight"]
         else:
             other = "rank 3" if "region" in key.expected() else "white-scores-0.1"
-        changed = to_rules(settings | {path: Setting(other)})
+        changed = to_rules(entries | {path: Entry(other)})
         assert difference(changed, rules), path
         assert differences(changed, rules), path
         changed_keys.add(key.name)

@@ -11,8 +11,8 @@ import variants
 from azrun.cli.variants import app
 from variants import VariantError, hook_api
 from variants.hook_api import Move, Position
-from variants.language.keys import every_key, shown
 from variants.language.entries import HEADER_KEYS
+from variants.language.keys import every_key, shown
 from variants.outcome import Termination
 
 DOCS = Path(__file__).parents[3] / "docs"
