@@ -1,9 +1,10 @@
 """From a name or a path to a variant."""
 
 import os
-from functools import cache
 from pathlib import Path
 
+from variants import ini
+from variants.building import build_variant, builtin_variant
 from variants.errors import VariantError
 from variants.family import lineage
 from variants.language import reader
@@ -43,7 +44,7 @@ def _load(name_or_path: str | os.PathLike[str], name: str | None, compile_hooks:
     else:
         place = Place(Path(name_or_path))
     if place.is_ini:
-        return _load_ini(place._replace(section=name or place.section))
+        return ini.load(place.path, name or place.section)
     builder = _Builder()
     definition = Reader(builder.convert).read(place)
     variant = builder.build(definition)
@@ -65,14 +66,15 @@ class _Builder:
 
     def build(self, definition: Definition) -> Variant:
         if _is_builtin(definition):
-            return _builtin(definition.name)
+            return builtin_variant(definition.name)
         if definition not in self._built:
-            self._built[definition] = _variant(definition, [*map(self.build, definition.parents)])
+            parents = [*map(self.build, definition.parents)]
+            self._built[definition] = build_variant(definition, parents)
         return self._built[definition]
 
     def convert(self, place: Place) -> Definition:
         """An ini section or stored rules, as a difference from the nearest built-in ancestor."""
-        variant = _load_ini(place) if place.is_ini else load_stored(place.path)
+        variant = ini.load(place.path, place.section) if place.is_ini else load_stored(place.path)
         base = next((it for it in lineage(variant)[1:] if _equals_builtin(it)), None)
         entries = difference(variant.rules, base.rules) if base else entries_of(variant.rules)
         parents = (reader.builtin(base.name),) if base else ()
@@ -80,26 +82,6 @@ class _Builder:
         definition = Definition(variant.name, variant.description, document, entries, parents)
         self._built[definition] = variant
         return definition
-
-
-@cache
-def _builtin(name: str) -> Variant:
-    definition = reader.builtin(name)
-    return _variant(definition, [_builtin(parent.name) for parent in definition.parents])
-
-
-def _variant(definition: Definition, parents: list[Variant]) -> Variant:
-    try:
-        return Variant(
-            definition.name,
-            definition.rules,
-            description=definition.description,
-            ancestors=tuple(ancestor.name for ancestor in definition.ancestors),
-            parents=tuple(parents),
-            hooks=definition.hooks,
-        )
-    except VariantError as error:
-        raise definition.located(error) from None
 
 
 def _is_builtin(definition: Definition) -> bool:
@@ -110,9 +92,3 @@ def _is_builtin(definition: Definition) -> bool:
 def _equals_builtin(variant: Variant) -> bool:
     name = variant.name
     return name in reader.builtin_names() and reader.builtin(name).rules == variant.rules
-
-
-def _load_ini(place: Place) -> Variant:
-    from variants import ini
-
-    return ini.load(place.path, place.section)

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from variants.building import builtin_variant
 from variants.errors import VariantError
 from variants.ini.catalogue import Catalogue, built_in, resolve
 from variants.ini.sections import Section
@@ -12,7 +13,6 @@ from variants.language import reader
 from variants.language.document import Document
 from variants.language.validation import validate
 from variants.language.writer import rule_file
-from variants.loader import load as load_any
 from variants.variant import Variant
 
 # Our built-in variants, by Fairy-Stockfish's names. They give an import its place in a family,
@@ -39,7 +39,7 @@ def load(path: str | os.PathLike[str], name: str | None = None) -> Variant:
     catalogue = Catalogue(Path(path))
     chain = catalogue.chain(catalogue.find(name))
     relative = _relative(chain)
-    parent = load_any(f"builtin:{relative}") if relative else None
+    parent = builtin_variant(relative) if relative else None
     own = [section for section in chain if section.header.file != built_in().label]
     for depth in reversed(range(1, min(len(own), _NEAREST_PARENTS))):
         with suppress(VariantError):  # a parent may be a template that is no game by itself
@@ -51,7 +51,8 @@ def to_toml(path: str | os.PathLike[str], name: str | None = None) -> str:
     """A rule file with the same rules, written as a difference from the nearest built-in."""
     variant = load(path, name)
     catalogue = Catalogue(Path(path))
-    return rule_file(variant, _relative(catalogue.chain(catalogue.find(name))))
+    parent = _relative(catalogue.chain(catalogue.find(name)))
+    return rule_file(variant.name, variant.description, variant.rules, parent)
 
 
 def _relative(chain: list[Section]) -> str | None:

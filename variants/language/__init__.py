@@ -1,1 +1,1 @@
-"""From rule files to `Rules`: reading, merging and validating what a designer wrote."""
+"""Between rule files and `Rules`: reading, merging, validating and writing them."""

@@ -8,16 +8,15 @@ import tomli_w
 from variants.language import reader
 from variants.language.keys import keys_of
 from variants.schema import FORMAT_VERSION, BySide, Rules, Section
-from variants.variant import Variant
 
 
-def rule_file(variant: Variant, parent: str | None) -> str:
+def rule_file(name: str, description: str, rules: Rules, parent: str | None) -> str:
     """Only what differs from the built-in `parent`, or from the language's defaults."""
-    header = {"version": FORMAT_VERSION, "name": variant.name, "description": variant.description}
+    header = {"version": FORMAT_VERSION, "name": name, "description": description}
     if parent:
         header["extends"] = f"builtin:{parent}"
     base = reader.builtin(parent).rules if parent else Rules()
-    return "\n".join([tomli_w.dumps(header), *_tables(variant.rules, base, "")])
+    return "\n".join([tomli_w.dumps(header), *_tables(rules, base, "")])
 
 
 def _tables(new: Section, old: Section | None, path: str) -> Iterator[str]:

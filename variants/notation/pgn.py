@@ -5,9 +5,12 @@ python-chess writes only games that its own boards can play, so the moves come h
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from variants.outcome import result_text
-from variants.variant import Variant
+
+if TYPE_CHECKING:
+    from variants.variant import Variant
 
 _ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}
 _ROSTER |= {"White": "?", "Black": "?"}
@@ -15,7 +18,7 @@ _USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 
 def format_game(
-    variant: Variant,
+    variant: "Variant",
     start_fen: str,
     san: Sequence[str],
     white_score: float,
