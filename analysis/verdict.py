@@ -8,7 +8,8 @@ from typing import Any
 from analysis.data import StudyData
 from analysis.findings import Findings
 from analysis.measures.robustness import Holds
-from analysis.statistics.estimates import REMARK_RATE, Difference, Estimates, Interval
+from analysis.statistics import Interval
+from analysis.statistics.estimates import REMARK_RATE, Difference, Estimates
 from analysis.wording import counted, number, percent, points, rough_points
 
 # For each measure of `Outcomes`: its name in a sentence, and what a fall and a rise are called.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from analysis.data import StudyData
+from analysis.statistics.elo import elo
 from analysis.statistics.estimates import Estimates, columns
 from analysis.statistics.scales import Scale
 
@@ -88,15 +89,9 @@ def match_scores(matches: pd.DataFrame, opponent: str) -> pd.DataFrame:
             rows.append(
                 {"variant": name, "simulations": own, "opponent_simulations": other}
                 | columns("score", level)
-                | dict(zip(columns("elo", level), map(_elo, level), strict=True))
+                | dict(zip(columns("elo", level), map(elo, level), strict=True))
             )
     return pd.DataFrame(rows)
-
-
-def _elo(score: float) -> float:
-    if not 0 < score < 1:
-        return math.copysign(math.inf, score - 0.5)
-    return 400 * math.log10(score / (1 - score))
 
 
 def conversion(won_endings: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,8 @@ from enum import Enum
 import pandas as pd
 
 from analysis.measures.outcomes import Outcomes
-from analysis.statistics.estimates import ALARM_RATE, Difference, Interval, columns
+from analysis.statistics import Interval
+from analysis.statistics.estimates import ALARM_RATE, Difference, columns
 
 
 class Holds(Enum):

@@ -11,20 +11,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from analysis.statistics import Interval
+
 Pairs = Mapping[float, int]
 
 _Z = NormalDist().inv_cdf(0.975)
 _ELO_PER_LOGIT = 400 / math.log(10)
 _PENTANOMIAL = (0, 0.25, 0.5, 0.75, 1)
 _HALVINGS = 44
-
-
-class Interval(NamedTuple):
-    """With 95% confidence."""
-
-    estimate: float
-    low: float
-    high: float
 
 
 def elo(score: float) -> float:

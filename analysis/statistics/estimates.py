@@ -14,7 +14,7 @@ import pandas as pd
 from scipy import special
 from scipy.optimize import brentq
 
-from analysis.statistics import dunnett
+from analysis.statistics import Interval, dunnett
 from analysis.statistics.scales import Floats, Scale
 from analysis.statistics.spread import Spread, fit_spread
 
@@ -26,12 +26,6 @@ ALARM_RATE = 0.025
 REMARK_RATE = 0.005
 _TINY_VARIANCE = 1e-12
 _LARGEST_STATISTIC = 1e4
-
-
-class Interval(NamedTuple):
-    estimate: float
-    low: float
-    high: float
 
 
 NO_INTERVAL = Interval(math.nan, math.nan, math.nan)

@@ -9,7 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.report.rating import rating_figure
-from analysis.statistics.elo import Interval, ratings
+from analysis.statistics import Interval
+from analysis.statistics.elo import ratings
 from azrun.arena import engines
 from azrun.arena.entrants import MOST_SIMULATIONS, Budget, Entrant, agent_entrant, find_program
 from azrun.arena.matches import Terms, contest

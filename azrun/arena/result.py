@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from analysis.statistics import elo
-from analysis.statistics.elo import Interval, Pairs, SequentialTest
+from analysis.statistics import Interval, elo
+from analysis.statistics.elo import Pairs, SequentialTest
 from azrun.arena.games import Game
 
 RESULT_VERSION = 1

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from analysis.statistics.estimates import CONFIDENCE, Difference, Interval
+from analysis.statistics import Interval
+from analysis.statistics.estimates import CONFIDENCE, Difference
 from scripts.reference import quoted
 
 PREFIXES = {"draw_rate": "draw", "white_score": "white_score"}

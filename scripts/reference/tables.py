@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.statistics.estimates import Difference, Interval
+from analysis.statistics import Interval
+from analysis.statistics.estimates import Difference
 from analysis.wording import MISSING, number, percent, points
 from scripts.reference import quoted
 from scripts.reference.agreement import difference, interval, rank_correlation, standing
