@@ -5,44 +5,7 @@ analysis.summarise(data)
 analysis.write_report(data, "report")
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from analysis.data import AnalysisError, StudyData
-    from analysis.findings import summarise
-    from analysis.measures.calibration import null_studies
-    from analysis.pgn.games import read_pgn
-    from analysis.report.writer import write_report
-    from analysis.verdict import verdicts
-
-__all__ = [
-    "AnalysisError",
-    "StudyData",
-    "null_studies",
-    "read_pgn",
-    "summarise",
-    "verdicts",
-    "write_report",
-]
-
-# Imported on first use, so that a table does not wait for the plotting libraries.
-_MODULES = {
-    "AnalysisError": "data",
-    "StudyData": "data",
-    "null_studies": "measures.calibration",
-    "read_pgn": "pgn.games",
-    "summarise": "findings",
-    "verdicts": "verdict",
-    "write_report": "report.writer",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+# The names in __init__.pyi are imported on first use: the plotting libraries take a while.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,10 @@
+from .arena.matches import play_match as play_match
+from .arena.rating import rate as rate
+from .benchmark.bench import bench as bench
+from .errors import StudyError as StudyError
+from .studies.commands import evaluate as evaluate
+from .studies.commands import report as report
+from .studies.commands import results as results
+from .studies.commands import study as study
+from .studies.commands import train as train
+from .studies.status import status as status
