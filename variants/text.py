@@ -1,6 +1,5 @@
 """Text files as people really save them, and the nearest spelling of a mistyped word."""
 
-import codecs
 import difflib
 import re
 from collections.abc import Iterable
@@ -10,13 +9,10 @@ from variants.errors import VariantError
 
 MAX_BYTES = 1_000_000
 
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["cp1252", "utf-8", "utf-8-sig"]
+_ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+# One Ctrl-Z or Escape would make a short text look binary.
+_HARMLESS = bytes.maketrans(b"\x1a\x1b", b"  ")
 _TYPESET = str.maketrans(
     dict.fromkeys("‐‑‒–—−", "-")
     | dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))
@@ -25,7 +21,9 @@ _TYPESET = str.maketrans(
 )
 
 
-def read_text(path: Path, *, error: type[Exception] = VariantError) -> str:
+def read_text(
+    path: Path, *, error: type[Exception] = VariantError, encoding: str | None = None
+) -> str:
     """The text of a small file, with "\\n" line ends. Any failure is raised as `error`."""
     try:
         with path.open("rb") as file:
@@ -38,34 +36,35 @@ def read_text(path: Path, *, error: type[Exception] = VariantError) -> str:
         raise error(f"{path} cannot be read: {getattr(cause, 'strerror', cause)}") from None
     if len(data) > MAX_BYTES:
         raise error(f"{path} is too large: the limit is {MAX_BYTES:,} bytes")
-    text = decode(data)
-    if "\0" in text or text.startswith(("{\\rtf", "PK\x03\x04", "%PDF")):
-        raise error(f"{path} is not plain text. In a word processor, save it as plain text")
-    return text
-
-
-def decode(data: bytes) -> str:
-    """Reads UTF-8, UTF-16 and UTF-32, and takes anything else for Windows-1252 or Latin-1."""
     try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = data.decode("cp1252")
-        except UnicodeDecodeError:
-            text = data.decode("latin-1")
-    # Files that were joined have marks in the middle, and DOS ends a file with Ctrl-Z.
-    return re.sub(r"\r*\n|\r", "\n", text.replace("\ufeff", "")).removesuffix("\x1a")
+        text = without_marks(data.decode(encoding or encoding_of(data), "replace"))
+    except UnicodeError:
+        advice = "In a word processor, save it as plain text"
+        raise error(f"{path} is not plain text. {advice}") from None
+    return re.sub(r"\r*\n|\r", "\n", text)
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    for start, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if data[start::2].count(0) > len(data) / 4:
-            return encoding
-    return "utf-8"
+def encoding_of(data: bytes) -> str:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252, as Python names it. `data` may be a file's start.
+
+    Raises UnicodeError for what is not plain text.
+    """
+    import chardet  # built-in variants and workers do without it, and its models load slowly
+
+    encoding = chardet.detect(
+        data.translate(_HARMLESS),
+        max_bytes=MAX_BYTES,
+        compat_names=False,
+        include_encodings=_ENCODINGS,
+    )["encoding"]
+    if encoding is None or data.startswith(b"{\\rtf") or "\0" in data.decode(encoding, "replace"):
+        raise UnicodeError("not plain text")
+    return encoding
+
+
+def without_marks(text: str) -> str:
+    """Joined files have byte-order marks in the middle, and DOS ends a file with Ctrl-Z."""
+    return text.replace("\ufeff", "").replace("ï»¿", "").replace("\x1a", "")
 
 
 def as_typed(notation: str) -> str:

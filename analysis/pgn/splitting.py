@@ -4,16 +4,16 @@ python-chess's reader needs a board of its own for the variant, and gives a game
 it has none. This one knows no rules.
 """
 
-import codecs
 import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from analysis.data import AnalysisError
-from variants.text import as_typed, decode
+from variants.text import as_typed, encoding_of, without_marks
 
 LONGEST_LINE = 10_000_000  # characters
 MOST_PLIES = 10_000
@@ -41,7 +41,8 @@ _MOVES_BEGIN = re.compile(
 )
 _RESULT = re.compile(r"\*|([\d./]+)[-:]([\d./]+)")
 _ANNOTATION = re.compile(r"[!?±∓⩲⩱∞□=+/.-]+|e\.?p\.?|N")
-_PACKED = (b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"7z\xbc\xaf")
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
+_remembered_encoding = lru_cache(maxsize=4096)(encoding_of)
 
 
 @dataclass
@@ -72,34 +73,30 @@ def white_score(result: str) -> float | None:
 
 def _lines(path: Path, advance: Callable[[int], None]) -> Iterator[str]:
     with path.open("rb") as raw:
-        head = raw.peek(4096)[:4096]
-        if head.startswith(_PACKED):
-            raise AnalysisError(f"{path} is compressed, or is a document. Give a plain PGN file.")
-        encoding = _wide_encoding(head)
-        if encoding is None and (b"\0" in head or head.startswith((b"{\\rtf", b"%PDF"))):
-            raise AnalysisError(f"{path} is not plain text. Export the games as PGN.")
-        text = io.TextIOWrapper(raw, encoding or "latin-1", errors="replace")
-        width = len("  ".encode(encoding or "latin-1")) - len(" ".encode(encoding or "latin-1"))
+        try:
+            encoding = encoding_of(raw.peek(4096)[:4096])
+        except UnicodeError:
+            raise AnalysisError(
+                f"{path} is not plain text: it may be compressed, or a document. "
+                "Export the games as PGN."
+            ) from None
+        width = len("  ".encode(encoding)) - len(" ".encode(encoding))
+        # Joined files mix the narrow encodings, so Latin-1 hands over each line's bytes unchanged.
+        text = io.TextIOWrapper(raw, "latin-1" if width == 1 else encoding, errors="replace")
         while line := text.readline(LONGEST_LINE):
             if len(line) == LONGEST_LINE:
                 raise AnalysisError(f"{path} has a line of over {LONGEST_LINE:,} characters.")
             advance(len(line) * width)
             if not line.isascii():
-                # Joined files mix encodings, so each line is decoded by itself.
-                line = line.replace("\ufeff", "") if encoding else decode(line.encode("latin-1"))
+                line = _decoded(line.encode("latin-1")) if width == 1 else line
                 line = unicodedata.normalize("NFC", line)
-            yield line.replace("\x1a", "").strip()
+            yield without_marks(line).strip()
 
 
-def _wide_encoding(head: bytes) -> str | None:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for start, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if head[start::2].count(0) > len(head) / 4 > head[1 - start :: 2].count(0):
-            return encoding
-    return None
+def _decoded(line: bytes) -> str:
+    """Only the bytes beyond ASCII tell narrow encodings apart, and the same few keep returning."""
+    sample = b" %b " % b" ".join(sorted(set(_BEYOND_ASCII.findall(line))))
+    return line.decode(_remembered_encoding(sample[:1000]), "replace")
 
 
 class _Splitter:

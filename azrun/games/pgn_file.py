@@ -1,16 +1,15 @@
 """Adding games to a PGN file that may hold the user's own."""
 
+import codecs
 import re
 from pathlib import Path
 from typing import TextIO
 
 from azrun.errors import StudyError
-from variants.text import decode
+from variants.text import encoding_of, without_marks
 
 _HEAD_BYTES = 1 << 16
-_TAG = re.compile(r"""(?m)^\s*\[\w+\s+["'“„]""")
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-_WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_TAG = re.compile(r"""(?m)(?:^|\r)\s*\[\w+\s+["'“„]""")
 
 
 def encoding_to_add(path: Path) -> str:
@@ -19,12 +18,17 @@ def encoding_to_add(path: Path) -> str:
         return "utf-8"
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
-    wide = next((it for it in _WIDE if _begins_in(head, it)), None)
-    text = head.decode(wide, "replace").removeprefix("\ufeff") if wide else decode(head)
-    is_pgn = not text.strip() or _TAG.search(text) or path.suffix.lower() == ".pgn"
-    if "\0" in text or not is_pgn:
-        raise StudyError(f"{path} holds something other than games. Give --pgn another file.")
-    return wide or "utf-8"
+    refusal = StudyError(f"{path} holds something other than games. Give --pgn another file.")
+    try:
+        encoding = encoding_of(head)
+    except UnicodeError:
+        raise refusal from None
+    text = without_marks(head.decode(encoding, "replace"))
+    if text.strip() and not _TAG.search(text) and path.suffix.lower() != ".pgn":
+        raise refusal
+    if encoding in ("utf-16", "utf-32"):  # these would add in this machine's byte order
+        return encoding + ("-le" if head.startswith(codecs.BOM_LE) else "-be")
+    return "utf-8" if encoding in ("utf-8-sig", "cp1252") else encoding
 
 
 def open_to_add(path: Path) -> TextIO:
@@ -34,9 +38,3 @@ def open_to_add(path: Path) -> TextIO:
     if file.seekable() and file.tell():
         file.write("\n")  # what is there may not end in a blank line
     return file
-
-
-def _begins_in(head: bytes, encoding: str) -> bool:
-    """With a byte-order mark, or with a letter that any PGN could start with."""
-    first = head[:4].decode(encoding, "ignore")[:1]
-    return first == "\ufeff" or "\0" < first < "\x7f"

@@ -8,6 +8,8 @@ import pytest
 
 import analysis
 import variants
+from analysis.pgn.splitting import split_games
+from azrun.games.pgn_file import open_to_add
 from azrun.studies.openings import read_openings
 from azrun.studies.study_file import choose_variants, read_config
 from variants.text import read_text
@@ -156,3 +158,34 @@ def test_one_key_in_two_cases_is_refused(tmp_path):
     (tmp_path / "mine.toml").write_text('extends = "classical"\ncastling = true\nCastling = false')
     with pytest.raises(variants.VariantError, match="line 3: castling is set twice"):
         variants.load(tmp_path / "mine.toml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize(
+    "text", ["é", "# Zoë", "“JOSÉ”", "½-½\n", "a\x1bb", "#" * 300_000 + "é"], ids=lambda it: it[-5:]
+)
+def test_one_odd_letter_is_read_wherever_it_stands(text, encoding, tmp_path):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file") == text
+
+
+def test_joined_pgn_files_keep_their_own_encodings(tmp_path):
+    names = {"utf-8": "Zoë", "cp1252": "„Groß“ \x01", "utf-8-sig": "Таль" * 200, "latin-1": "Réti"}
+    parts = [f'[White "{name}"]\n\n1. e4 1-0\n\x1a'.encode(it) for it, name in names.items()]
+    (tmp_path / "all.pgn").write_bytes(b"".join(parts))
+    found = split_games(tmp_path / "all.pgn", lambda count: None)
+    assert [game.tags["white"] for game in found] == [*names.values()]
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("padding", range(4))
+def test_games_are_added_in_the_files_byte_order(encoding, mark, padding, tmp_path):
+    """The long comment makes the start that is looked at end within a letter."""
+    path = tmp_path / "games.txt"
+    old = f"{mark}{PGN}{' ' * padding}\n1. e4 {{{'a 😀 ' * 20_000}}} 1-0"
+    path.write_bytes(old.encode(encoding))
+    with open_to_add(path) as file:
+        file.write(PGN)
+    assert path.read_text(encoding) == f"{old}\n{PGN}"
+    assert len(games(path)) == 5

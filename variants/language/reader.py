@@ -34,6 +34,9 @@ class Place(NamedTuple):
     def is_ini(self) -> bool:
         return bool(re.search(r"\.ini(\.txt)?$", self.path.name, re.IGNORECASE))
 
+    def text(self) -> str:
+        return read_text(self.path, encoding="utf-8" if self.is_builtin else None)
+
 
 def builtin_names() -> list[str]:
     """The names of the built-in variants, in alphabetical order."""
@@ -105,7 +108,7 @@ class Reader:
         return builtin(place.path.stem) if place.is_builtin else self._read_once(place)
 
     def _read_once(self, place: Place) -> Definition:
-        text = read_text(place.path)
+        text = place.text()
         real = Place(place.path.resolve(), place.section)
         if real not in self._read:
             self._reading.append(real)
@@ -156,7 +159,7 @@ class Reader:
             names = [name.strip() for name in reference.split(",")]
             raise VariantError(f"several parents are a list: {shown(names)}")
         parent = find(reference.replace("\\", "/"), child.path.parent, asking=child.path)
-        read_text(parent.path)
+        parent.text()
         real = Place(parent.path.resolve(), parent.section)
         if real in self._reading:
             circle = [it.path.name for it in (*self._reading[self._reading.index(real) :], real)]
