@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-import analysis.pgn_games
+import analysis.pgn.games
 import analysis.report.writer  # noqa: F401 (imported once here, and not under each cap)
 import variants
 from azrun.cli.main import main
