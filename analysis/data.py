@@ -1,4 +1,4 @@
-"""The tables that a report is made from. `docs/measures.md` lists their columns."""
+"""The tables that a report is made from. `docs/python.md` lists their columns."""
 
 from __future__ import annotations
 

@@ -4,6 +4,7 @@ import ast
 import shutil
 from pathlib import Path
 
+import grimp
 import pytest
 
 import azrun
@@ -46,3 +47,12 @@ def test_an_edit_to_any_kernel_source_changes_the_name(tmp_path, monkeypatch):
 def test_a_kernel_elsewhere_is_refused():
     with pytest.raises(TypeError, match="folder named kernel"):
         jit.entry(lambda: 0)
+
+
+def test_kernels_import_nothing_of_ours_that_the_name_leaves_out():
+    """A constant from elsewhere would be compiled in, and then go stale."""
+    graph = grimp.build_graph(*PACKAGES, exclude_type_checking_imports=True, cache_dir=None)
+    kernels = {it for it in graph.modules if "kernel" in it.split(".")}
+    assert {
+        it for name in kernels for it in graph.find_modules_directly_imported_by(name)
+    } <= kernels

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from variants.errors import VariantError
 from variants.language.definition import HOOKS, Definition
 from variants.language.document import Document, parse_document
+from variants.language.entries import Entry, read_entries
 from variants.language.hook_source import check_source
 from variants.language.keys import shown
-from variants.language.settings import Setting, read_settings
 from variants.schema import FORMAT_VERSION, MAX_TEXT
 from variants.text import did_you_mean, excerpt, read_text
 
@@ -33,6 +33,9 @@ class Place(NamedTuple):
     @property
     def is_ini(self) -> bool:
         return bool(re.search(r"\.ini(\.txt)?$", self.path.name, re.IGNORECASE))
+
+    def text(self) -> str:
+        return read_text(self.path, encoding="utf-8" if self.is_builtin else None)
 
 
 def builtin_names() -> list[str]:
@@ -105,7 +108,7 @@ class Reader:
         return builtin(place.path.stem) if place.is_builtin else self._read_once(place)
 
     def _read_once(self, place: Place) -> Definition:
-        text = read_text(place.path)
+        text = place.text()
         real = Place(place.path.resolve(), place.section)
         if real not in self._read:
             self._reading.append(real)
@@ -124,11 +127,11 @@ class Reader:
         stem = re.sub(r"(\.toml)?(\.txt)?$", "", place.path.name, count=1, flags=re.IGNORECASE)
         name = check_name(_text(document, "name", stem), document)
         description = _text(document, "description", "")
-        settings = read_settings(document)
+        entries = read_entries(document)
         if "hooks" in document.data:
-            settings[HOOKS] = Setting(_hooks(document, place.path.parent))
+            entries[HOOKS] = Entry(_hooks(document, place.path.parent))
         definition = Definition(
-            name, description, document, settings, self._parents(document, place)
+            name, description, document, entries, self._parents(document, place)
         )
         definition.rules  # noqa: B018 (a fault is reported for the file that has it, not a child)
         return definition
@@ -156,7 +159,7 @@ class Reader:
             names = [name.strip() for name in reference.split(",")]
             raise VariantError(f"several parents are a list: {shown(names)}")
         parent = find(reference.replace("\\", "/"), child.path.parent, asking=child.path)
-        read_text(parent.path)
+        parent.text()
         real = Place(parent.path.resolve(), parent.section)
         if real in self._reading:
             circle = [it.path.name for it in (*self._reading[self._reading.index(real) :], real)]

@@ -1,8 +1,9 @@
 """Self-play's settings, as the kernels take them."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from azrun.settings import SelfPlaySettings
+if TYPE_CHECKING:
+    from azrun.settings import SelfPlaySettings
 
 
 class Plan(NamedTuple):
@@ -19,7 +20,7 @@ class Plan(NamedTuple):
     learns_result: bool
 
 
-def plan_of(settings: SelfPlaySettings) -> Plan:
+def plan_of(settings: "SelfPlaySettings") -> Plan:
     fields = settings.model_dump(include=set(Plan._fields))
     return Plan(
         **fields,
@@ -29,6 +30,6 @@ def plan_of(settings: SelfPlaySettings) -> Plan:
     )
 
 
-def contender_room(settings: SelfPlaySettings) -> int:
+def contender_room(settings: "SelfPlaySettings") -> int:
     """The length of the array that `gumbel` needs."""
     return min(settings.considered_moves, settings.simulations) + 1

@@ -7,7 +7,7 @@ from azrun.store.manifest import read_manifest
 
 SMALL = {
     "variants": ["gardner"],
-    "training": {"positions": 400},  # each of the four generations ends at a milestone
+    "training": {"positions": 400},  # each of the four generations ends at a checkpoint
     "health": {"games": 0},
 }
 GATE = {"games": 4, "simulations": 2, "score": 0.5}
@@ -29,8 +29,8 @@ def same(first, second):
 
 
 def test_a_network_takes_over_only_if_it_beats_its_parent(gated, monkeypatch):
-    verdicts = iter([0.75, 0.5, 0.25, 0.75])
-    monkeypatch.setattr("azrun.training.gate._scores", lambda *_: [next(verdicts)])
+    verdicts = {1: 0.75, 2: 0.5, 3: 0.25, 4: 0.75}  # by the generation, which ends the key
+    monkeypatch.setattr("azrun.training.gate._scores", lambda *call: [verdicts[call[3][-1]]])
     scores, weights = gated("out")
     assert scores == [0.75, 0.5, 0.25, 0.75]
     assert [same(weights[0], later) for later in weights] == [True, True, True, False]

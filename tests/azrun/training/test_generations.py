@@ -36,7 +36,7 @@ def test_added_training_keeps_the_past_and_starts_a_new_schedule():
 
 
 @pytest.mark.parametrize(("inherited", "budgets"), [(0, [100]), (500, [601, 602]), (0, [10**7])])
-def test_every_milestone_ends_a_generation(inherited, budgets):
+def test_every_checkpoint_ends_a_generation(inherited, budgets):
     plan = list(generations(SETTINGS, inherited, budgets))
     assert [g.positions for g in plan if g.checkpoint] == checkpoint_positions(inherited, budgets)
     assert all(a < b for a, b in pairwise([inherited, *(g.positions for g in plan)]))

@@ -26,9 +26,9 @@ def filled(**settings):
 
 
 def drawn(replay, fresh=500, seed=0):
-    lesson = replay.draw(fresh, seed)
-    numbers = lesson.outcomes[:, 0].astype(int)
-    np.testing.assert_array_equal(lesson.features, np.repeat(numbers, numbers % 3 + 1))
+    batch = replay.draw(fresh, seed)
+    numbers = batch.outcomes[:, 0].astype(int)
+    np.testing.assert_array_equal(batch.features, np.repeat(numbers, numbers % 3 + 1))
     return numbers
 
 

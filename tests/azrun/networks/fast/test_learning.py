@@ -38,9 +38,9 @@ def gardner():
     for generation in range(12):
         games = seeds(100 * generation, 100 * generation + 100)
         samples = selfplay.play_games(variant, agent.weights, SelfPlaySettings(), games).samples
-        lesson = samples.take(random.permutation(len(samples)))
+        batch = samples.take(random.permutation(len(samples)))
         agent = learner.learn(
-            variant, NETWORK, LearnerSettings(batch=256), agent.state, lesson, 3e-3
+            variant, NETWORK, LearnerSettings(batch=256), agent.state, batch, 3e-3
         )
     return variant, first.weights, agent.weights
 

@@ -71,7 +71,7 @@ def test_the_compiled_network_agrees_with_torch(name, width, noisy, random_board
 
 
 @pytest.fixture
-def lesson(noisy):
+def played(noisy):
     variant = variants.load("builtin:gardner")
     state, weights, *_ = noisy(variant, 192)
     seeds = np.arange(2, dtype=np.uint64)
@@ -79,8 +79,8 @@ def lesson(noisy):
     return variant, NetworkSettings(width=192), state, samples.take(np.arange(24))
 
 
-def test_sgd_takes_the_steps_that_torch_takes(lesson):
-    variant, network, state, samples = lesson
+def test_sgd_takes_the_steps_that_torch_takes(played):
+    variant, network, state, samples = played
     settings = LearnerSettings(optimiser="sgd", batch=8, weight_decay=0, value_weight=0.4)
     parameters = [torch.tensor(it, requires_grad=True) for it in state.values()]
     optimiser, learned = torch.optim.SGD(parameters, 0.01, settings.momentum), state
@@ -97,8 +97,8 @@ def test_sgd_takes_the_steps_that_torch_takes(lesson):
         np.testing.assert_allclose(learned[name] - state[name], expected, atol=2e-5)
 
 
-def test_an_adaptive_step_moves_each_used_row_by_the_rate_and_downhill(lesson):
-    variant, network, state, samples = lesson
+def test_an_adaptive_step_moves_each_used_row_by_the_rate_and_downhill(played):
+    variant, network, state, samples = played
     settings = LearnerSettings(batch=len(samples), weight_decay=0, value_weight=1)
     parameters = [torch.tensor(it, requires_grad=True) for it in state.values()]
     sum(losses_in_torch(variant, *parameters, samples)).backward()
@@ -112,8 +112,8 @@ def test_an_adaptive_step_moves_each_used_row_by_the_rate_and_downhill(lesson):
 
 
 @pytest.mark.parametrize("optimiser", ["adaptive", "sgd"])
-def test_a_stored_state_goes_on_as_an_unbroken_one(lesson, optimiser):
-    variant, network, state, samples = lesson
+def test_a_stored_state_goes_on_as_an_unbroken_one(played, optimiser):
+    variant, network, state, samples = played
     settings = LearnerSettings(optimiser=optimiser, batch=4, weight_decay=0)
     whole = learner.learn(variant, network, settings, state, samples, 1e-3)
     for part in samples.batches(8):
