@@ -11,8 +11,8 @@ MAX_BYTES = 1_000_000
 
 _ENCODINGS = ["cp1252", "utf-8", "utf-8-sig"]
 _ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-# One Ctrl-Z or Escape would make a short text look binary.
-_HARMLESS = bytes.maketrans(b"\x1a\x1b", b"  ")
+# One control code, such as Ctrl-Z, would make a short text look binary. Only zeros do here.
+_HARMLESS = bytes.maketrans(bytes(range(1, 32)), b" " * 31)
 _TYPESET = str.maketrans(
     dict.fromkeys("‐‑‒–—−", "-")
     | dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))

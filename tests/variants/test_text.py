@@ -4,6 +4,7 @@ import pytest
 
 import variants
 from variants import VariantError
+from variants.text import read_text
 
 PLAIN = """\
 extends = "classical"
@@ -63,3 +64,10 @@ def test_a_missing_file_and_a_folder_are_named(write):
         variants.load("rules/fast-pwans.toml")
     with pytest.raises(VariantError, match="is a folder"):
         variants.load("rules/")
+
+
+@pytest.mark.parametrize("code", ["\x01", "\x07", "\x1b"])
+def test_a_stray_control_code_leaves_a_short_file_plain_text(code, tmp_path):
+    path = tmp_path / "short.ini"
+    path.write_bytes(f"[mine:chess] # {code}\n".encode())
+    assert read_text(path) == f"[mine:chess] # {code}\n"
