@@ -15,7 +15,6 @@ from pydantic import ValidationError
 from azrun.errors import StudyError
 from azrun.kernel.jit import CACHE
 from azrun.networks.resnet import hardware
-from azrun.networks.resnet.optimiser import one_thread
 from azrun.settings import HardwareSettings
 
 VARIABLE = "AZRUN_DEVICE"
@@ -72,9 +71,11 @@ def cards_shared(device: Device) -> int:
 @contextmanager
 def running() -> Iterator[None]:
     """Around a task. Afterwards its memory on the card is free for the other workers."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)  # sums come out the same only for the same number of threads
+    torch.set_flush_denormal(True)  # the moments of unused rows decay into them, and they are slow
     try:
-        with one_thread():
-            yield
+        yield
     except RuntimeError as error:
         # MPS raises a plain RuntimeError.
         if not (isinstance(error, torch.OutOfMemoryError) or "MPS backend out of" in str(error)):
@@ -83,6 +84,8 @@ def running() -> Iterator[None]:
             "The GPU is out of memory. Every worker holds a network on it, so use fewer --workers."
         ) from error
     finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(threads)
         if torch.cuda.is_initialized():  # type: ignore[no-untyped-call]
             torch.cuda.empty_cache()
 

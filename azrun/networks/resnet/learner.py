@@ -8,14 +8,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from azrun.networks.interface import Arrays, Learned
+from azrun.networks.interface import Arrays, Learned, Network
 from azrun.networks.resnet import devices
 from azrun.networks.resnet import optimiser as optimisers
 from azrun.networks.resnet.model import ResNet
 from azrun.networks.resnet.planes import Label, planes_of
 from azrun.networks.samples import Samples
 from azrun.search.kernel.targets import CERTAIN
-from azrun.settings import LearnerSettings, NetworkSettings
 from variants import Variant
 from variants.compiler.forms import Form
 
@@ -25,39 +24,16 @@ MOST_ACTIVATIONS = 2**28
 _FIRST_SCALE = 1024.0
 
 
-def start(variant: Variant, network: NetworkSettings, seed: int) -> Learned:
-    model = _model(variant, network)
+def start(network: Network, seed: int) -> Learned:
+    model = _model(network)
     model.initialise(seed)
     return Learned(optimisers.parameters(model), model.fold())
 
 
-def restore(variant: Variant, network: NetworkSettings, state: Arrays) -> ResNet:
-    model = _model(variant, network)
-    model.load_state_dict({name: torch.tensor(state[name]) for name in model.state_dict()})
-    return model
-
-
-def learn(
-    variant: Variant,
-    network: NetworkSettings,
-    settings: LearnerSettings,
-    state: Arrays,
-    samples: Samples,
-    rate: float,
-) -> Learned:
+@devices.running()
+def learn(network: Network, state: Arrays, samples: Samples, rate: float) -> Learned:
     """One pass over `samples`, in their order."""
-    with devices.running():
-        return _learn(restore(variant, network, state), network, settings, state, samples, rate)
-
-
-def _learn(
-    model: ResNet,
-    network: NetworkSettings,
-    settings: LearnerSettings,
-    state: Arrays,
-    samples: Samples,
-    rate: float,
-) -> Learned:
+    model, settings = _model(network, state), network.settings.learner
     device = devices.choose()
     model.to(device.where, memory_format=device.layout)  # type: ignore[call-overload]
     optimiser = optimisers.resume(model, settings, state, rate)
@@ -66,7 +42,7 @@ def _learn(
     totals = torch.zeros(2, device=device.where)
     for batch in samples.batches(settings.batch):
         optimiser.zero_grad()
-        for piece in batch.batches(piece_size(network, model.planes.squares, len(batch))):
+        for piece in batch.batches(piece_size(network, len(batch))):
             policy, value, draw = losses(model, piece, device)
             loss = (policy + settings.value_weight * (value + draw)) * (len(piece) / len(batch))
             scaler.scale(loss).backward()  # type: ignore[no-untyped-call]
@@ -77,13 +53,14 @@ def _learn(
     return Learned(learned, model.fold(), *totals.tolist())
 
 
-def activations(network: NetworkSettings, squares: int) -> int:
+def activations(network: Network) -> int:
     """Of one position."""
-    return (2 * network.blocks + 2) * network.filters * squares
+    size, rules = network.settings.network, network.variant.rules
+    return (2 * size.blocks + 2) * size.filters * rules.files * rules.ranks
 
 
-def piece_size(network: NetworkSettings, squares: int, batch: int) -> int:
-    pieces = math.ceil(batch * activations(network, squares) / MOST_ACTIVATIONS)
+def piece_size(network: Network, batch: int) -> int:
+    pieces = math.ceil(batch * activations(network) / MOST_ACTIVATIONS)
     return math.ceil(batch / pieces)
 
 
@@ -110,9 +87,10 @@ def losses(model: ResNet, samples: Samples, device: devices.Device) -> tuple[Ten
     )
 
 
-def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: Arrays) -> Learned:
+def adopt(network: Network, parent: Variant, state: Arrays) -> Learned:
     """New inputs start with no weight, and new kinds of move as the mean of the known ones."""
-    ours, theirs = planes_of(variant, network.history), planes_of(parent, network.history)
+    history = network.settings.network.history
+    ours, theirs = planes_of(network.variant, history), planes_of(parent, history)
     inputs = [it if it in theirs.inputs else _of_plain_form(it) for it in ours.inputs]
     stem = state["stem.conv.weight"].swapaxes(0, 1)
     stem = np.concatenate([stem, np.zeros_like(stem[:1])])[_places(inputs, theirs.inputs)]
@@ -120,7 +98,7 @@ def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: Ar
     for name in ("moves.weight", "moves.bias"):
         planes = np.concatenate([state[name], state[name].mean(axis=0, keepdims=True)])
         changed[name] = planes[_places(ours.moves, theirs.moves)]
-    model = restore(variant, network, state | changed)
+    model = _model(network, state | changed)
     return Learned(optimisers.parameters(model), model.fold())
 
 
@@ -134,5 +112,9 @@ def _places(labels: Sequence[Label], known: Sequence[Label]) -> list[int]:
     return [numbers.get(label, -1) for label in labels]
 
 
-def _model(variant: Variant, network: NetworkSettings) -> ResNet:
-    return ResNet(planes_of(variant, network.history), network.blocks, network.filters)
+def _model(network: Network, state: Arrays | None = None) -> ResNet:
+    size = network.settings.network
+    model = ResNet(planes_of(network.variant, size.history), size.blocks, size.filters)
+    if state is not None:
+        model.load_state_dict({name: torch.tensor(state[name]) for name in model.state_dict()})
+    return model

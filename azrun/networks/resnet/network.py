@@ -36,12 +36,12 @@ class ResNetwork(Network):
     def start(self, seed: int) -> Learned:
         from azrun.networks.resnet import learner
 
-        return learner.start(self.variant, self.settings.network, seed % 2**32)
+        return learner.start(self, seed % 2**32)
 
     def adopt(self, parent: Variant, state: Arrays) -> Learned:
         from azrun.networks.resnet import learner
 
-        return learner.adopt(self.variant, self.settings.network, parent, state)
+        return learner.adopt(self, parent, state)
 
     def self_play(self, weights: Arrays, key: Key, games: range) -> SelfPlayResult:
         from azrun.networks.resnet import devices, evaluator
@@ -53,9 +53,8 @@ class ResNetwork(Network):
     def learn(self, state: Arrays, samples: Samples, rate: float) -> Learned:
         from azrun.networks.resnet import learner
 
-        network, settings = self.settings.network, self.settings.learner
         with using(self.settings.hardware):
-            return learner.learn(self.variant, network, settings, state, samples, rate)
+            return learner.learn(self, state, samples, rate)
 
     def search(self, weights: Arrays, prior_power: float) -> TreeSearch:
         from azrun.networks.resnet.search import ResNetSearch
@@ -97,7 +96,7 @@ class ResNetwork(Network):
 
     def pace(self) -> Pace:
         with using(self.settings.hardware):
-            return speed.pace(self.variant, self.settings)
+            return speed.pace(self)
 
     @property
     def _planes(self) -> Planes:

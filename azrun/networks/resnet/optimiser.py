@@ -1,7 +1,5 @@
 """A ResNet's optimiser, and its stored state."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -48,16 +46,3 @@ def moments(model: nn.Module, optimiser: torch.optim.Optimizer) -> Arrays:
 
 def _array(tensor: torch.Tensor) -> NDArray[Any]:
     return tensor.contiguous().cpu().numpy()
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Sums come out the same only for the same number of threads."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)  # the moments of unused rows decay into them, and they are slow
-    try:
-        yield
-    finally:
-        torch.set_flush_denormal(False)
-        torch.set_num_threads(threads)

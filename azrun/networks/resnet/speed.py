@@ -8,14 +8,14 @@ import numpy as np
 
 from azrun.events import Listener, Notice
 from azrun.kernel.jit import CACHE
-from azrun.networks.interface import Arrays, Pace, bytes_of
+from azrun.networks.interface import Arrays, Network, Pace, bytes_of
 from azrun.networks.resnet.forest import Forest, Indifferent, Judge
 from azrun.networks.resnet.kernel.records import NODE
 from azrun.networks.resnet.planes import planes_of
 from azrun.networks.resnet.selfplay import Games
 from azrun.networks.samples import Samples
 from azrun.search.kernel.tree import EDGE
-from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings, StudySettings
+from azrun.settings import NetworkSettings, SelfPlaySettings
 from variants import Variant
 
 Clock = Callable[[], float]
@@ -78,11 +78,14 @@ def measure(variant: Variant, seconds: float) -> ResNetSpeed:
     """Self-play and the bare network take turns. What runs on the CPU is timed by CPU time."""
     import torch
 
-    from azrun.networks.resnet import devices, learner
+    from azrun.networks.resnet import devices
     from azrun.networks.resnet.evaluator import Evaluator
+    from azrun.networks.resnet.model import ResNet
 
     with devices.running():
-        judge = Evaluator(variant, learner.start(variant, NETWORK, 0).weights)
+        model = ResNet(planes_of(variant, NETWORK.history), NETWORK.blocks, NETWORK.filters)
+        model.initialise(0)
+        judge = Evaluator(variant, model.fold())
         device = judge.device
         on_cpu = device.where.type == "cpu"
         batch, clock = (CPU_BATCH, time.process_time) if on_cpu else (GPU_BATCH, time.perf_counter)
@@ -135,20 +138,12 @@ def leaves_a_second(
     return (games.forest.evaluated - before) / (clock() - started)
 
 
-def learned_a_second(
-    variant: Variant,
-    network: NetworkSettings,
-    settings: LearnerSettings,
-    state: Arrays,
-    samples: Samples,
-    seconds: float,
-) -> float:
+def learned_a_second(network: Network, state: Arrays, samples: Samples, seconds: float) -> float:
     """Passes grow until one takes `seconds` more than loading and storing the network does."""
-    from azrun.networks.resnet import learner
 
     def one_pass(size: int) -> float:
         chosen = samples.take(np.arange(size) % len(samples))
-        return _timed(lambda: learner.learn(variant, network, settings, state, chosen, 1e-6))
+        return _timed(lambda: network.learn(state, chosen, 1e-6))
 
     one_pass(2)  # torch warms up
     fixed, size = one_pass(2), 8
@@ -163,12 +158,12 @@ def _timed(function: Callable[[], object], clock: Clock = time.perf_counter) -> 
     return clock() - started
 
 
-def pace(variant: Variant, settings: StudySettings) -> Pace:
+def pace(network: Network) -> Pace:
     from azrun.networks.resnet import devices, learner
     from azrun.networks.resnet.evaluator import Evaluator
 
-    network, play, seconds = settings.network, settings.self_play, TIMED_SECONDS
-    agent = learner.start(variant, network, 0)
+    variant, settings, agent = network.variant, network.settings, network.start(0)
+    play, seconds = settings.self_play, TIMED_SECONDS
     with devices.running():
         judge = Evaluator(variant, agent.weights)
         kind = judge.device.where.type
@@ -177,25 +172,20 @@ def pace(variant: Variant, settings: StudySettings) -> Pace:
 
     seeds = np.arange(16, dtype=np.uint64)
     games = Games(variant, Indifferent(judge.planes), _SAMPLE_GAMES, seeds).play()
-    samples, squares = games.samples, judge.planes.squares
+    samples = games.samples
     node_bytes = NODE.itemsize + samples.move_counts.mean() * EDGE.itemsize
-    piece = learner.piece_size(network, squares, settings.learner.batch)
+    piece = learner.piece_size(network, settings.learner.batch)
     return Pace(
         device=devices.describe(judge.device),
         cards=devices.cards_shared(judge.device),
         simulations=leaves,
         played=leaves / (play.simulations + 1),
-        learned=learned_a_second(
-            variant, network, settings.learner, agent.state, samples, seconds / 2
-        ),
+        learned=learned_a_second(network, agent.state, samples, seconds / 2),
         plies=float(games.plies.mean()),
         position_bytes=bytes_of(samples.arrays()) / len(samples),
         state_bytes=bytes_of(agent.state) * (2 if settings.learner.optimiser == "sgd" else 3),
         weights_bytes=bytes_of(agent.weights),
         tree_bytes=play.parallel_games * play.simulations * node_bytes,
         # Each layer keeps its convolution's output and its own.
-        step_bytes=2
-        * piece
-        * learner.activations(network, squares)
-        * judge.device.learning.itemsize,
+        step_bytes=2 * piece * learner.activations(network) * judge.device.learning.itemsize,
     )

@@ -3,15 +3,15 @@ import random
 import pytest
 import torch
 
+from azrun.networks.resnet import devices
 from azrun.networks.resnet.model import ResNet
-from azrun.networks.resnet.optimiser import one_thread
 from azrun.networks.resnet.planes import planes_of
 
 
 @pytest.fixture(autouse=True)
 def _on_one_thread():
     """On a busy machine, torch's threads spend their time waiting for each other."""
-    with one_thread():
+    with devices.running():
         yield
 
 

@@ -9,13 +9,24 @@ from azrun.networks import resnet
 from azrun.networks.resnet import devices, learner, optimiser
 from azrun.networks.resnet.evaluator import Evaluator
 from azrun.networks.resnet.forest import Indifferent
+from azrun.networks.resnet.network import ResNetwork
 from azrun.networks.resnet.planes import planes_of
 from azrun.networks.resnet.selfplay import Games
-from azrun.settings import HardwareSettings, LearnerSettings, NetworkSettings, SelfPlaySettings
+from azrun.settings import (
+    HardwareSettings,
+    LearnerSettings,
+    NetworkSettings,
+    SelfPlaySettings,
+    StudySettings,
+)
 from azrun.studies.study_file import read_config
 
 SMALL = NetworkSettings(kind="resnet", blocks=1, filters=8, history=2)
 CPU = devices.Device(torch.device("cpu"))
+
+
+def small(variant, **learning):
+    return ResNetwork(variant, StudySettings(network=SMALL, learner=LearnerSettings(**learning)))
 
 
 @pytest.fixture(autouse=True)
@@ -52,11 +63,12 @@ def test_play_and_training_see_the_same_network(gardner, noisy_resnet):
 
 @pytest.mark.parametrize("name", ["sgd", "adaptive"])
 def test_a_stored_state_goes_on_as_an_unbroken_one(gardner, name):
-    (variant, samples), settings = gardner, LearnerSettings(optimiser=name, batch=16)
-    first = learner.start(variant, SMALL, 0)
-    whole = learner.learn(variant, SMALL, settings, first.state, samples, 0.01)
+    variant, samples = gardner
+    network = small(variant, optimiser=name, batch=16)
+    first = network.start(0)
+    whole = network.learn(first.state, samples, 0.01)
     for half in samples.batches(32):
-        first = learner.learn(variant, SMALL, settings, first.state, half, 0.01)
+        first = network.learn(first.state, half, 0.01)
     np.testing.assert_equal(first[:2], whole[:2])
 
 
@@ -67,12 +79,13 @@ def test_it_learns_in_pieces_in_every_precision(gardner, monkeypatch, precision)
     device = CPU._replace(playing=precision, learning=precision, batch_step=32)
     monkeypatch.setattr(devices, "choose", lambda: device)
     monkeypatch.setattr(learner, "MOST_ACTIVATIONS", 8 * 25 * 4 * 8)
-    assert learner.piece_size(SMALL, 25, 16) == 8
-    settings, agent = LearnerSettings(optimiser="sgd", batch=16), learner.start(variant, SMALL, 0)
-    before = learner.learn(variant, SMALL, settings, agent.state, samples.batches(16)[0], 0.05)
+    network = small(variant, optimiser="sgd", batch=16)
+    assert learner.piece_size(network, 16) == 8
+    agent = network.start(0)
+    before = network.learn(agent.state, samples.batches(16)[0], 0.05)
     again = samples.take(np.tile(np.arange(16), 6))
     for _ in range(2):
-        agent = learner.learn(variant, SMALL, settings, agent.state, again, 0.05)
+        agent = network.learn(agent.state, again, 0.05)
     assert agent.policy_loss < before.policy_loss - 0.1
     assert agent.value_loss < before.value_loss
 
@@ -86,7 +99,7 @@ def test_it_learns_in_pieces_in_every_precision(gardner, monkeypatch, precision)
 def test_an_adopted_resnet_begins_with_its_parents_opinions(name, noisy_resnet):
     parent, child = variants.load("classical"), variants.load(name)
     model = noisy_resnet(parent)
-    adopted = learner.adopt(child, SMALL, parent, optimiser.parameters(model)).weights
+    adopted = small(child).adopt(parent, optimiser.parameters(model)).weights
     fen = "r1bqkbnr/pppp1ppp/2n5/4p3/3PP3/5N2/PPP2PPP/RNBQKB1R b KQkq - 0 3"
     before = Agent(parent, model.fold()).think(parent.board(fen), 0)
     after = Agent(child, adopted).think(child.board(fen), 0)
@@ -108,7 +121,8 @@ def test_weights_that_do_not_fit_are_refused(noisy_resnet):
 
 def test_the_published_network_plays_and_takes_a_step():
     settings, variant = read_config("alphazero").settings, variants.load("classical")
-    first = learner.start(variant, settings.network, 0)
+    network = ResNetwork(variant, settings)
+    first = network.start(0)
     assert first.weights["stem.conv.weight"].shape == (256, 119, 3, 3)
     assert first.weights["tower.37.conv.weight"].shape == (256, 256, 3, 3)
     short = settings.self_play.model_copy(update={"simulations": 2, "max_plies": 2})
@@ -116,7 +130,7 @@ def test_the_published_network_plays_and_takes_a_step():
         games = Games(variant, Evaluator(variant, first.weights), short, np.arange(1, dtype="u8"))
         samples = games.play().samples
     assert sum(array.nbytes for array in samples.arrays().values()) < 700 * len(samples) == 1400
-    after = learner.learn(variant, settings.network, settings.learner, first.state, samples, 0.2)
+    after = network.learn(first.state, samples, 0.2)
     assert after.policy_loss == pytest.approx(np.log(20), abs=0.01)
     assert after.weights["moves.weight"].any() and not first.weights["moves.weight"].any()
 
