@@ -1,12 +1,8 @@
 """How variants are related."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from variants.variant import Variant
+from variants.variant import Variant
 
 
 def identity(variant: Variant) -> tuple[str, str]:

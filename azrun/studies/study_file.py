@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -14,13 +14,11 @@ import variants
 from azrun.errors import StudyError
 from azrun.settings import NO_BASELINE, SETTINGS_VERSION, StudySettings
 from azrun.store.manifest import MOST_VARIANTS
+from variants import Variant
 from variants.family import common_ancestor
 from variants.language import reader
 from variants.language.document import Document, read_document
 from variants.text import did_you_mean, listed, nearest
-
-if TYPE_CHECKING:
-    from variants import Variant
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # The wheel has the presets inside the package, and a checkout has them beside it.
@@ -93,8 +91,8 @@ def _in_small_letters(value: Any, annotation: Any) -> Any:
 
 
 def choose_variants(
-    config: Config, given: Sequence["str | os.PathLike[str] | Variant"] | None, baseline: str | None
-) -> tuple[dict[str, "Variant"], str | None]:
+    config: Config, given: Sequence[str | os.PathLike[str] | Variant] | None, baseline: str | None
+) -> tuple[dict[str, Variant], str | None]:
     """The variants by name, and the baseline's name. Arguments overrule the study file."""
     if len(config.settings.variants if given is None else given) >= MOST_VARIANTS:
         raise StudyError(f"A study has {MOST_VARIANTS} variants at most, with its baseline.")
@@ -127,7 +125,7 @@ def choose_variants(
     return by_name, base.name if base else None
 
 
-def _from_file(config: Config, key: str, reference: str) -> "Variant":
+def _from_file(config: Config, key: str, reference: str) -> Variant:
     """Paths in a study file start from that file's folder."""
     try:
         place = reader.find(reference.strip().replace("\\", "/"), config.path.parent, config.path)

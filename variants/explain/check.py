@@ -1,11 +1,10 @@
 """Warnings about rules that are valid, but look unintended."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from variants.board import Board
 from variants.explain import phrases
 from variants.explain.describe import parent_of
 from variants.explain.playtest import MAX_PLIES, Playtest, forced_win, play_randomly
@@ -14,10 +13,7 @@ from variants.language import betza
 from variants.language.regions import square_name, squares
 from variants.schema import BLACK, WHITE, BySide, Region, Rules, for_side
 from variants.text import listed
-
-if TYPE_CHECKING:
-    from variants.board import Board
-    from variants.variant import Variant
+from variants.variant import Variant
 
 SIDES = {WHITE: "White", BLACK: "Black"}
 

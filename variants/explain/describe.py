@@ -4,18 +4,12 @@ Rules are turned into one sentence for each topic. The difference between two va
 sentences that differ, so it comes from the rules in force and never from how a file is written.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from variants.explain.statements import statements
 from variants.family import common_ancestor
 from variants.language.hook_source import docstrings
 from variants.schema import Rules
 from variants.text import listed
-
-if TYPE_CHECKING:
-    from variants.variant import Variant
+from variants.variant import Variant
 
 
 def describe(variant: Variant, base: Variant | None = None) -> list[str]:

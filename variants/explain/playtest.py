@@ -1,15 +1,12 @@
 """Games of random moves, and a search for wins on the first moves."""
 
-from __future__ import annotations
-
 import random
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from variants.board import Board
-    from variants.variant import Variant
+from variants.board import Board
+from variants.variant import Variant
 
 MAX_PLIES = 1000
 SEARCHED_PLIES = 4

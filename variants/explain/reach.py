@@ -3,16 +3,10 @@
 It errs on the generous side, so whatever it rules out is impossible.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from variants.board import Board
 from variants.language import betza
 from variants.language.regions import squares
 from variants.schema import BLACK, WHITE, Rules, for_side
-
-if TYPE_CHECKING:
-    from variants.board import Board
 
 
 def destinations(rules: Rules, name: str, side: int, square: int) -> set[int]:
