@@ -142,15 +142,12 @@ def _idle_keys(rules: Rules, board: Board, side: int) -> Iterator[str]:
 
 
 def _out_of_reach(rules: Rules, reaches: list[Reach], side: int) -> Iterator[str]:
-    reach = reaches[side]
-
-    def area(region: Region | BySide[Region], owner: int = side) -> frozenset[int]:
-        return squares(region, owner, rules.files, rules.ranks)
+    reach, area = reaches[side], reaches[side].area
 
     def never_in(name: str, region: Region | BySide[Region]) -> bool:
         """With unequal armies, a region for both sides may well be meant for one."""
         owners = [side] if isinstance(region, BySide) else SIDES
-        return not any(reaches[it].squares[name] & area(region, it) for it in owners)
+        return not any(reaches[it].squares[name] & reaches[it].area(region) for it in owners)
 
     for name, piece in rules.pieces.items():
         visited = reach.squares[name]
@@ -182,10 +179,7 @@ def _out_of_reach(rules: Rules, reaches: list[Reach], side: int) -> Iterator[str
 
 def _surprises(rules: Rules, board: Board, reach: Reach, side: int) -> Iterator[str]:
     """Rules that are plain alone, and do something else together."""
-
-    def area(region: Region | BySide[Region]) -> frozenset[int]:
-        return squares(region, side, rules.files, rules.ranks)
-
+    area = reach.area
     back_rank = {
         square: piece.name
         for square, piece in board.piece_map().items()
@@ -215,7 +209,7 @@ def _goal(rules: Rules, reach: Reach, side: int) -> Iterator[str]:
     if (goal := rules.goal) is None:
         return
     runners: Literal["all"] | list[str] = for_side(goal.pieces, side)
-    region = squares(goal.region, side, rules.files, rules.ranks)
+    region = reach.area(goal.region)
     names = list(rules.pieces) if runners == "all" else runners
     reachable = region & set().union(*(reach.squares[name] for name in names))
     if region and names and len(reachable) < goal.count:

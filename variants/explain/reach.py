@@ -6,7 +6,7 @@ It errs on the generous side, so whatever it rules out is impossible.
 from variants.board import Board
 from variants.language import betza
 from variants.language.regions import squares
-from variants.schema import BLACK, WHITE, Rules, for_side
+from variants.schema import BLACK, WHITE, BySide, Region, Rules, for_side
 
 
 def destinations(rules: Rules, name: str, side: int, square: int) -> set[int]:
@@ -44,6 +44,9 @@ class Reach:
                 self.squares[name].add(square)
                 pending += self._successors(name, square)
 
+    def area(self, region: Region | BySide[Region]) -> frozenset[int]:
+        return squares(region, self._side, self._rules.files, self._rules.ranks)
+
     def _starts(self, board: Board) -> list[tuple[str, int]]:
         rules, starts = self._rules, []
         for square, piece in board.piece_map().items():
@@ -66,17 +69,16 @@ class Reach:
         names |= {name for name, piece in rules.pieces.items() if piece.unlimited}
         if for_side(rules.captures_to_hand, side):
             names |= {name for name, piece in rules.pieces.items() if piece.royal is not True}
-        size = (rules.files, rules.ranks)
         return [
             (name, square)
             for name in names
-            for square in squares(rules.pieces[name].drop_region, side, *size)
-            & squares(rules.pieces[name].region, side, *size)
+            for square in self.area(rules.pieces[name].drop_region)
+            & self.area(rules.pieces[name].region)
         ]
 
     def _successors(self, name: str, square: int) -> list[tuple[str, int]]:
         rules, piece = self._rules, self._rules.pieces[name]
-        zone = squares(piece.promotion_zone, self._side, rules.files, rules.ranks)
+        zone = self.area(piece.promotion_zone)
         found = []
         for target in destinations(rules, name, self._side, square):
             promotions = list(for_side(piece.promotes_to, self._side)) if target in zone else []
