@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.report.rating import rating_figure
-from analysis.statistics import Interval
 from analysis.statistics.elo import ratings
+from analysis.statistics.estimates import columns
 from azrun.arena import engines
 from azrun.arena.entrants import MOST_SIMULATIONS, Budget, Entrant, agent_entrant, find_program
 from azrun.arena.matches import Terms, contest
@@ -101,7 +101,7 @@ def rate(
         fitted = ratings([player.name for player in players], matches)
         curve = pd.DataFrame(
             {"positions": agent.checkpoint, "minutes": seconds / 60, "simulations": simulations}
-            | _columns("elo", rating)
+            | columns("elo", rating)
             for (agent, seconds), rating in zip(stages, fitted, strict=True)
         )
         write_atomically(target / "elo.csv", curve.round(3).to_csv(index=False).encode())
@@ -186,10 +186,6 @@ def _climb(
         options = engine.options | {"Skill Level": str(level)}
         result = play(replace(engine, name=name, options=options))
         row = {"level": level, "nodes": LADDER_NODES, "games": result.games}
-        yield row | _columns("score", result.score) | _columns("elo", result.elo)
+        yield row | columns("score", result.score) | columns("elo", result.elo)
         if levels is None and result.score.estimate < 0.5:
             return
-
-
-def _columns(name: str, interval: Interval) -> dict[str, float]:
-    return dict(zip((name, f"{name}_low", f"{name}_high"), interval, strict=True))

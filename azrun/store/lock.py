@@ -39,16 +39,14 @@ def locked(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / LOCK_NAME)
     try:
-        lock.acquire(timeout=0.5)  # `is_in_use` holds it for an instant
+        held = lock.acquire(timeout=0.5)  # `is_in_use` holds it for an instant
     except Timeout:
         raise StudyError(
             f"Another azrun is working in {folder}. Wait for it, or give --out another folder. "
             "`azrun status` shows how far it is."
         ) from None
-    try:
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 def is_in_use(folder: Path) -> bool:

@@ -15,13 +15,11 @@ from concurrent.futures import Executor, Future
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, cast
 
 from azrun.errors import StudyError
 from azrun.workers import worker
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+from azrun.workers.scheduler import Arguments, Result
 
 ATTEMPTS = 3
 MOST_WORKERS = 256

@@ -11,16 +11,13 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import util
 from queue import SimpleQueue
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from azrun.errors import StudyError
 from azrun.events import Event, Listener, Notice
 from azrun.workers.cluster import software
 from azrun.workers.cluster.dispatcher import Call, Dispatcher
-from azrun.workers.scheduler import ExecutorError
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+from azrun.workers.scheduler import Arguments, ExecutorError, Result
 
 ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5})")
 CONNECT_SECONDS = 5
