@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from azrun.arrays import Arrays
 from azrun.networks.choice import network_of
-from azrun.networks.interface import Arrays
 from azrun.search.interface import Line, Thought
 from variants import Board, Variant
 from variants.notation.moves import Move

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
+from azrun.arrays import Arrays
 from azrun.errors import StudyError
-from azrun.networks.interface import Arrays
 from azrun.store import shipped
 from azrun.store.agents import StoredAgent, find_agent
 from azrun.store.files import file_name

@@ -12,16 +12,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from azrun.arrays import Arrays
 from azrun.benchmark import timings
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
 from azrun.networks.choice import network_for
 from azrun.networks.fast.speed import timed_play
-from azrun.networks.interface import Arrays
 from azrun.settings import StudySettings
 from azrun.studies import planning
 from azrun.studies.driver import drive
-from azrun.studies.study_file import choose_variants, read_config
+from azrun.studies.study_file import choose_variants, read_study_file
 from azrun.uci.client import Engine, EngineError
 from azrun.uci.names import is_chess
 from azrun.workers.pool import WorkerPool, count_workers
@@ -172,7 +172,7 @@ def _small_study(rules: Variant) -> planning.Request:
 
 
 def _named_study(preset: str | os.PathLike[str]) -> planning.Request:
-    config = read_config(preset)
+    config = read_study_file(preset)
     return planning.Request(
         config.settings, *choose_variants(config, None, None), os.fspath(preset)
     )

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from azrun.agent import Agent
+from azrun.arrays import Arrays
 from azrun.networks.fast.kernel.searching import revisit
 from azrun.networks.fast.search import FastSearch
 from azrun.networks.fast.speed import timed_play
-from azrun.networks.interface import Arrays, Network
+from azrun.networks.interface import Network
 from variants import Variant
 
 _SIMULATIONS = 400

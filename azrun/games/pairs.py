@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from azrun.agent import Agent
+from azrun.arrays import Arrays
 from azrun.games.game import Game
 from azrun.games.openings import by_turns, opening_plies
 from azrun.games.players import Fixed, fixed_player, searching_player
-from azrun.networks.interface import Arrays
 from azrun.seeds import Seeds
 from azrun.settings import OpeningSettings
 from variants import Variant

@@ -8,12 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
 import pyarrow.compute
 
-from azrun.agent import Agent
-from azrun.games import positions
-from azrun.games.book import Book
-from azrun.games.game import Game
-from azrun.games.openings import opening_player, opening_plies
-from azrun.games.players import searching_player
 from azrun.measuring.table import (
     OPENING_WORK,
     Measurement,
@@ -30,6 +24,8 @@ from azrun.store.runs import Run
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from azrun.games.game import Game
 
 WINNING_PIECES = ("queen", "rook")
 BOOK_PLIES = 30  # over which a book's searches are spread
@@ -50,6 +46,11 @@ def play_games(
     setup: Setup, simulations: int, starts: Iterable[Game], book_size: int = 0, **opening: float
 ) -> Iterator[list[GameRow]]:
     """`opening` changes the setup's. With `book_size`, a book of so many positions plays on."""
+    from azrun.agent import Agent
+    from azrun.games.book import Book
+    from azrun.games.openings import opening_player, opening_plies
+    from azrun.games.players import searching_player
+
     agent, settings = Agent(setup.variant, setup.weights), setup.opening.model_copy(update=opening)
     plies = min(opening_plies([setup.variant], settings), setup.max_plies)
     opener, player = (
@@ -75,6 +76,8 @@ def play_games(
 
 
 def _starts(setup: Setup, seeds: list[int], fen: str | None = None) -> Iterator[Game]:
+    from azrun.games.game import Game
+
     return (Game.seeded(setup.variant, seed, fen) for seed in seeds)
 
 
@@ -132,6 +135,8 @@ class SetOpenings(Games):
             yield _at(measure.simulations, measure.set_opening_games, opening=line)
 
     def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
+        from azrun.games import positions
+
         if not positions.why_unplayable(setup.variant, options["opening"]):
             fen = positions.after_opening(setup.variant, options["opening"])
             yield from play_games(setup, options["simulations"], _starts(setup, seeds, fen))
@@ -168,6 +173,9 @@ class WonEndings(Games):
             yield Wanted(games, budget, {"simulations": budget, "piece": piece})
 
     def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
+        from azrun.games import positions
+        from azrun.games.game import Game
+
         variant, piece = setup.variant, options["piece"]
         if positions.wins_against_bare_king(variant, piece):
             starts = (

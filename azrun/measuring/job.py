@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError, StudyError
 from azrun.events import Listener, Notice, Progress
 from azrun.measuring.plan import GAMES, HEALTH, measurements
 from azrun.measuring.table import Measurement, Rival, Setup
 from azrun.networks.choice import network_for
-from azrun.networks.interface import Arrays
 from azrun.store.files import set_aside
 from azrun.store.folder import Study
 from azrun.store.row_files import Row, write_row_file

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, Annotated, TypedDict
 
 import numpy as np
 
-from azrun.agent import Agent
-from azrun.games.game import Choice, Game
-from azrun.games.openings import opening_plies, sound_moves
 from azrun.measuring.table import OPENING_WORK, Measurement, Options, Plies, Setup, Table, Wanted
 from azrun.store.columns import Between
 from azrun.store.manifest import Manifest
 from azrun.store.runs import Run
-from variants import Board
-from variants.notation.moves import Move
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from azrun.agent import Agent
+    from azrun.games.game import Choice, Game
+    from variants import Board
+    from variants.notation.moves import Move
 
 LINE_PLIES = 20
 LINE_WORK = 4
@@ -65,6 +65,8 @@ class Lines(_ByLine):
         yield Wanted(manifest.settings.measure.lines, LINE_WORK, {})
 
     def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[LineRow]]:
+        from azrun.agent import Agent
+
         agent = Agent(setup.variant, setup.weights, prior_power=1)
         for seed in seeds:
             yield [
@@ -88,6 +90,10 @@ class Sound(_ByLine):
         yield Wanted(manifest.settings.measure.sound_lines, OPENING_WORK, {})
 
     def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[SoundRow]]:
+        from azrun.agent import Agent
+        from azrun.games.game import Choice, Game
+        from azrun.games.openings import opening_plies, sound_moves
+
         agent, rows = Agent(setup.variant, setup.weights), list[SoundRow]()
         plies = opening_plies([setup.variant], setup.opening.model_copy(update={"kind": "broad"}))
 
@@ -116,6 +122,8 @@ class Distances(_ByLine):
                 )
 
     def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[DistanceRow]]:
+        from azrun.agent import Agent
+
         assert setup.rival is not None
         agent = Agent(setup.variant, setup.weights, prior_power=1)
         stranger = Agent(*setup.rival, prior_power=1)

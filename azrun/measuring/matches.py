@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, TypedDict
 
-from azrun.games.pairs import play_pairs
-from azrun.games.players import Fixed
+from azrun.arrays import Arrays
 from azrun.measuring.table import Measurement, Options, Score, Setup, Table, Wanted
-from azrun.networks.interface import Arrays
 from azrun.seeds import seeds_for
 from azrun.store.manifest import Manifest
 from azrun.store.runs import Run
@@ -18,6 +16,8 @@ from azrun.training.generations import checkpoint_positions
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from azrun.games.players import Fixed
 
 PLAYOUT_WORK = 30
 
@@ -29,6 +29,8 @@ class ScoreRow(TypedDict):
 def _pairs(
     setup: Setup, opponent: Fixed | Arrays, budget: int, theirs: int | None, seeds: list[int]
 ) -> Iterator[list[ScoreRow]]:
+    from azrun.games.pairs import play_pairs
+
     variant, weights, _, max_plies, _ = setup
     for pair in (seeds_for((seed,), range(2)) for seed in seeds):
         scores = play_pairs(variant, weights, opponent, budget, pair, max_plies, theirs)

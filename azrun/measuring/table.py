@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
 
+from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError
-from azrun.networks.interface import Arrays
 from azrun.seeds import seeds_for
 from azrun.settings import OpeningSettings
 from azrun.store.columns import Between, read_rows
@@ -17,10 +17,11 @@ from azrun.store.files import file_name
 from azrun.store.manifest import Manifest
 from azrun.store.row_files import Row, RowFile, gaps, list_row_files
 from azrun.store.runs import Run
-from variants import Variant
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from variants import Variant
 
 Options = dict[str, Any]  # of a measurement. They become columns
 Plies = Annotated[int, Between(0, 10_000)]

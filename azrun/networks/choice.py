@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
+from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError, StudyError
 from azrun.networks.fast.network import FastNetwork
-from azrun.networks.interface import Arrays, Network
+from azrun.networks.interface import Network
 from azrun.networks.resnet.network import ResNetwork
 from azrun.settings import StudySettings
 from variants import Variant

@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from azrun.arrays import Arrays
 from azrun.errors import StudyError
 from azrun.events import Listener
 from azrun.networks.samples import Samples
@@ -17,7 +18,6 @@ from azrun.settings import NetworkSettings, StudySettings
 from variants import Variant
 from variants.compiler.forms import Form
 
-Arrays = dict[str, NDArray[Any]]
 Result = TypeVar("Result")
 
 

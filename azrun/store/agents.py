@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from azrun.agent import Agent
+from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError, StudyError
-from azrun.networks.interface import Arrays
 from azrun.store import shipped
 from azrun.store.folder import stored_variant
 from azrun.store.manifest import read_manifest

@@ -14,8 +14,8 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
+from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError, StudyError
-from azrun.networks.interface import Arrays
 
 ARRAYS_VERSION = 1
 MOST_BYTES_READ = 250_000_000  # of a log or a table

@@ -88,6 +88,9 @@ class Manifest(Settings):
     def parents(self, folder: Path) -> list[Run]:
         return list(dict.fromkeys(run.parent for run in self.runs(folder) if run.parent))
 
+    def all_runs(self, folder: Path) -> list[Run]:
+        return [*self.parents(folder), *self.runs(folder)]
+
     def origins(self, folder: Path) -> list[Origin]:
         if not (self.shipped and self.adopting):
             return []

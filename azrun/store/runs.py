@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from azrun.networks.interface import Arrays
+from azrun.arrays import Arrays
 from azrun.seeds import Key
 from azrun.store.files import load_arrays, read_lines
 

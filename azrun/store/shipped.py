@@ -3,8 +3,8 @@
 import hashlib
 from pathlib import Path
 
+from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError, StudyError
-from azrun.networks.interface import Arrays
 from azrun.settings import StudySettings
 from azrun.store.files import load_arrays, write_atomically
 from azrun.store.folder import stored_variant

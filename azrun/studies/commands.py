@@ -23,7 +23,7 @@ from azrun.store.manifest import read_manifest
 from azrun.studies import estimate, planning
 from azrun.studies.driver import drive
 from azrun.studies.planning import Request
-from azrun.studies.study_file import choose_variants, read_config
+from azrun.studies.study_file import choose_variants, read_study_file
 from azrun.training import budget, pace, starts
 from azrun.workers.cluster.executor import Cluster
 from azrun.workers.pool import WorkerPool, count_workers
@@ -68,16 +68,18 @@ def study(
     With `scratch`, every run starts from random weights, whatever the preset says.
     With the address of a Dask `scheduler`, its workers do the work, and this process drives them.
     """
-    config, workers = read_config(preset), _count(workers, scheduler)
+    study_file, workers = read_study_file(preset), _count(workers, scheduler)
     if isinstance(variants, str | os.PathLike | Variant):
         variants = [variants]
-    chosen, base = choose_variants(config, variants, baseline)
-    settings = _seeded(starts.from_scratch(config.settings) if scratch else config.settings, seed)
+    chosen, base = choose_variants(study_file, variants, baseline)
+    settings = _seeded(
+        starts.from_scratch(study_file.settings) if scratch else study_file.settings, seed
+    )
     names = None if variants is None else ",".join(map(_reference, variants))
     command = _command("study", preset, variants=names, baseline=baseline, seed=seed)
     command += " --scratch" if scratch else ""
     request = Request(settings, chosen, base, command)
-    folder = DEFAULT_FOLDER / config.path.stem if out is None else Path(out).expanduser()
+    folder = DEFAULT_FOLDER / study_file.path.stem if out is None else Path(out).expanduser()
 
     with _working_in(folder):
         planning.check_fits(folder, request)
@@ -116,7 +118,7 @@ def train(
         raise StudyError(f"Minutes must be above 0 and at most {MOST_MINUTES:,}, not {minutes:g}.")
     rules = variant if isinstance(variant, Variant) else load(variant)
     folder, workers = Path(out).expanduser(), _count(workers, scheduler)
-    given = None if preset is None else read_config(preset).settings
+    given = None if preset is None else read_study_file(preset).settings
     options = {"out": out, "minutes": f"{minutes:g}", "preset": preset, "seed": seed}
     command = _command("train", _reference(variant), **options)
 

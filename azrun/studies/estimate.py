@@ -104,7 +104,7 @@ def estimate(study: Study, pace: Pace, workers: int, at_once: int, measure: bool
 
 
 def _positions_left(study: Study) -> dict[Run, int]:
-    runs = [*study.manifest.parents(study.folder), *study.runs]
+    runs = study.manifest.all_runs(study.folder)
     return {run: run.positions - run.played for run in runs}
 
 

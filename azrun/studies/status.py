@@ -45,7 +45,7 @@ def status(folder: str | os.PathLike[str]) -> Status:
     if not (folder / FILE_NAME).exists() and is_in_use(folder):
         raise StudyError(f"The study in {folder} is getting ready. Ask again in a minute.")
     manifest = read_manifest(folder)
-    runs = [*manifest.parents(folder), *manifest.runs(folder)]
+    runs = manifest.all_runs(folder)
     return Status(is_in_use(folder), manifest.command, [_of_run(manifest, run) for run in runs])
 
 

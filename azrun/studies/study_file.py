@@ -26,7 +26,7 @@ PRESETS = next(p / "configs" for p in (_PACKAGE, _PACKAGE.parent) if (p / "confi
 
 
 @dataclass(frozen=True)
-class Config:
+class StudyFile:
     document: Document
     path: Path
     settings: StudySettings
@@ -36,7 +36,7 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in PRESETS.glob("*.toml"))
 
 
-def read_config(name_or_path: str | os.PathLike[str]) -> Config:
+def read_study_file(name_or_path: str | os.PathLike[str]) -> StudyFile:
     path = _find(name_or_path)
     document = read_document(path, error=StudyError)
     if isinstance(version := document.data.get("version"), int) and version > SETTINGS_VERSION:
@@ -52,7 +52,7 @@ def read_config(name_or_path: str | os.PathLike[str]) -> Config:
     _gather_openings(document, path.parent)
     try:
         as_json = json.dumps(_in_small_letters(document.data, StudySettings), default=str)
-        return Config(document, path, StudySettings.model_validate_json(as_json, strict=True))
+        return StudyFile(document, path, StudySettings.model_validate_json(as_json, strict=True))
     except ValidationError as error:
         raise StudyError("\n".join(_explain(e, document) for e in error.errors()[:5])) from None
 
@@ -91,28 +91,30 @@ def _in_small_letters(value: Any, annotation: Any) -> Any:
 
 
 def choose_variants(
-    config: Config, given: Sequence[str | os.PathLike[str] | Variant] | None, baseline: str | None
+    study_file: StudyFile,
+    given: Sequence[str | os.PathLike[str] | Variant] | None,
+    baseline: str | None,
 ) -> tuple[dict[str, Variant], str | None]:
     """The variants by name, and the baseline's name. Arguments overrule the study file."""
-    if len(config.settings.variants if given is None else given) >= MOST_VARIANTS:
+    if len(study_file.settings.variants if given is None else given) >= MOST_VARIANTS:
         raise StudyError(f"A study has {MOST_VARIANTS} variants at most, with its baseline.")
     if given is None:
-        chosen = [_from_file(config, "variants", name) for name in config.settings.variants]
+        chosen = [_from_file(study_file, "variants", name) for name in study_file.settings.variants]
     else:
         chosen = [variants.load(it) if isinstance(it, str | os.PathLike) else it for it in given]
     if not chosen:
         raise StudyError(
-            f"There are no variants to study. Pass --variants, or list them in {config.path} as "
-            '`variants = ["torpedo"]`.'
+            f"There are no variants to study. Pass --variants, or list them in {study_file.path} "
+            'as `variants = ["torpedo"]`.'
         )
 
-    reference = config.settings.baseline if baseline is None else baseline
+    reference = study_file.settings.baseline if baseline is None else baseline
     base = None
     if reference is None:
         base = common_ancestor(chosen)
     elif reference.strip().lower() != NO_BASELINE:
         base = next((variant for variant in chosen if variant.name == reference), None) or (
-            variants.load(baseline) if baseline else _from_file(config, "baseline", reference)
+            variants.load(baseline) if baseline else _from_file(study_file, "baseline", reference)
         )
 
     by_name: dict[str, Variant] = {}
@@ -125,15 +127,17 @@ def choose_variants(
     return by_name, base.name if base else None
 
 
-def _from_file(config: Config, key: str, reference: str) -> Variant:
+def _from_file(study_file: StudyFile, key: str, reference: str) -> Variant:
     """Paths in a study file start from that file's folder."""
     try:
-        place = reader.find(reference.strip().replace("\\", "/"), config.path.parent, config.path)
+        place = reader.find(
+            reference.strip().replace("\\", "/"), study_file.path.parent, study_file.path
+        )
         if place.is_builtin:
             return variants.load(reader.BUILTIN_PREFIX + place.path.stem)
         return variants.load(place.path, name=place.section)
     except variants.VariantError as error:
-        raise StudyError(f"{config.document.where((key,))}: {key}: {error}") from error
+        raise StudyError(f"{study_file.document.where((key,))}: {key}: {error}") from error
 
 
 def _find(name_or_path: str | os.PathLike[str]) -> Path:

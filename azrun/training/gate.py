@@ -4,8 +4,9 @@ import math
 from functools import partial
 from statistics import fmean
 
+from azrun.arrays import Arrays
 from azrun.games.pairs import play_pairs
-from azrun.networks.interface import Arrays, Learned, Network
+from azrun.networks.interface import Learned, Network
 from azrun.seeds import Key, seeds_for
 from azrun.workers import groups
 from azrun.workers.scheduler import Steps

@@ -1,6 +1,6 @@
 """The replay window: the newest positions, as one shard for each generation.
 
-A shard never changes once it is written, so a checkpoint only needs to list the shards.
+A shard never changes once it is written, so a snapshot only needs to list the shards.
 """
 
 import math

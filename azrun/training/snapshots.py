@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
+from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError
 from azrun.events import Listener, Notice
 from azrun.networks.choice import check_weights
-from azrun.networks.interface import Arrays, Learned, Network
+from azrun.networks.interface import Learned, Network
 from azrun.networks.samples import Samples
 from azrun.store.files import (
     append_line,
@@ -157,7 +158,7 @@ def _is_sound(name: str, state: Arrays) -> bool:
 
 
 def _rewind(run: Run, snapshot: Snapshot | None) -> Snapshot | None:
-    """Forget what was logged and saved after the checkpoint."""
+    """Forget what was logged and saved after the snapshot."""
     number = snapshot.generation if snapshot else 0
     for path in _snapshot_paths(run):
         if _number(path) > number:

@@ -5,12 +5,11 @@ from concurrent.futures import Executor
 
 from azrun.events import Listener, Notice
 from azrun.networks.choice import network_for
-from azrun.settings import StudySettings
+from azrun.settings import MOST_POSITIONS, StudySettings
 from azrun.store import shipped
 from azrun.store.folder import Study
 from azrun.store.manifest import StoredRules
 from azrun.training import trial
-from azrun.training.trial import MOST_POSITIONS
 from variants import Variant
 from variants.text import listed
 

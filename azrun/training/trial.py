@@ -5,9 +5,10 @@ when captures explode, what it knows misleads it, and it unlearns that more slow
 learns the game. So it must beat an agent that has learned the variant for a few seconds.
 """
 
+from azrun.arrays import Arrays
 from azrun.games.pairs import play_pairs
 from azrun.networks.choice import network_for
-from azrun.networks.interface import Arrays, Network
+from azrun.networks.interface import Network
 from azrun.seeds import seeds_for
 from azrun.settings import NetworkSettings, StudySettings
 from azrun.training import loop
@@ -18,7 +19,7 @@ from variants import Variant
 
 PASS_MARK = 0.9  # of the decided games
 GAMES, SIMULATIONS = 60, 32
-MOST_POSITIONS = 100_000
+BEGINNER_POSITIONS = 100_000
 _KEY = ("trial",)  # not the study's seed: every study of the same rules starts alike
 
 
@@ -31,7 +32,7 @@ def share_of_wins(variant: Variant, parent: Variant, weights: Arrays, budget: in
     wide = StudySettings(network=NetworkSettings(width=weights["rows"].shape[1]))
     adopted = network_for(variant, wide).take_over(parent, weights).weights
     settings, seeds = StudySettings(), seeds_for(_KEY, range(GAMES))
-    rival = _beginner(network_for(variant, settings), min(budget // 4, MOST_POSITIONS))
+    rival = _beginner(network_for(variant, settings), min(budget // 4, BEGINNER_POSITIONS))
     plies = settings.self_play.max_plies
     scores = play_pairs(variant, adopted, rival, SIMULATIONS, seeds, plies)
     if variant.board().piece_map() != parent.board().piece_map():

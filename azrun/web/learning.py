@@ -18,7 +18,7 @@ CURVES = ("positions", "games", "policy_loss", "value_loss", "draw_rate")
 def overview(folder: Path, chosen: str | None) -> dict[str, Any]:
     """Every run's progress, and the curves of one: by default, the first that is training."""
     manifest, now = read_manifest(folder), status(folder)
-    runs = {run.name: run for run in (*manifest.parents(folder), *manifest.runs(folder))}
+    runs = {run.name: run for run in manifest.all_runs(folder)}
     if chosen is None or chosen not in runs:
         training = [it.name for it in now.runs if it.stage == "training" and it.name in runs]
         chosen = [*training, manifest.runs(folder)[0].name][0]

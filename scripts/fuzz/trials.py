@@ -9,6 +9,7 @@ import numpy as np
 import analysis
 import variants
 from azrun.agent import Agent
+from azrun.arrays import Arrays
 from azrun.errors import StudyError
 from azrun.games.game import Game
 from azrun.games.players import greedy_player
@@ -16,13 +17,12 @@ from azrun.networks.fast import learner, selfplay
 from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
 from azrun.networks.fast.kernel.records import VALUE_UNITS
 from azrun.networks.fast.layout import layout_of
-from azrun.networks.interface import Arrays
 from azrun.networks.resnet.forest import Answer
 from azrun.networks.resnet.planes import Planes, planes_of
 from azrun.networks.resnet.selfplay import Games
 from azrun.search.rollout import Rollout
 from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings
-from azrun.studies.study_file import PRESETS, read_config
+from azrun.studies.study_file import PRESETS, read_study_file
 from scripts.fuzz import inputs
 from variants import Board, FenError, Variant, VariantError
 from variants.explain.describe import describe_fully
@@ -84,7 +84,7 @@ class Trial:
             self._position(variant, weights)
         study = inputs.damage(random, (PRESETS / "paper.toml").read_text(encoding="utf-8"))
         with suppress(StudyError):
-            read_config(self._file("study.toml", study))
+            read_study_file(self._file("study.toml", study))
 
     def _perhaps_damaged(self, text: str) -> str:
         return inputs.damage(self.random, text) if self.random.random() < 0.2 else text

@@ -11,7 +11,7 @@ import variants
 from analysis.pgn.splitting import split_games
 from azrun.games.pgn_file import open_to_add
 from azrun.studies.openings import read_openings
-from azrun.studies.study_file import choose_variants, read_config
+from azrun.studies.study_file import choose_variants, read_study_file
 from variants.text import read_text
 
 FEN = "r3k2r/8/8/8/3pP3/8/8/R3K2R b KQkq e3 0 3"
@@ -67,7 +67,7 @@ def games(path):
 
 
 def study(path):
-    config = read_config(path)
+    config = read_study_file(path)
     chosen, _ = choose_variants(config, None, None)
     return config.settings.model_dump(exclude={"variants"}), [it.digest for it in chosen.values()]
 
@@ -144,7 +144,7 @@ def test_the_form_of_a_file_does_not_change_its_meaning(name, form, tmp_path):
 def test_a_study_file_can_name_a_file_of_openings(name, tmp_path):
     (tmp_path / name).write_text(FORMATS[name][0], encoding="utf-8")
     (tmp_path / "study.toml").write_text(f'measure.set_openings = "{name}"')
-    assert read_config(tmp_path / "study.toml").settings.measure.set_openings == [LINE, FEN]
+    assert read_study_file(tmp_path / "study.toml").settings.measure.set_openings == [LINE, FEN]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from azrun.arrays import Arrays
 from azrun.kernel.jit import Floats
 from azrun.kernel.memory import aligned
 from azrun.networks.fast.kernel.descent import Optimiser, Room, descend
@@ -13,7 +14,7 @@ from azrun.networks.fast.kernel.gradients import Batch, Terms, Workspace
 from azrun.networks.fast.kernel.records import VALUE_UNITS
 from azrun.networks.fast.layout import layout_of
 from azrun.networks.fast.model import Model
-from azrun.networks.interface import Arrays, Learned
+from azrun.networks.interface import Learned
 from azrun.networks.samples import Samples
 from azrun.settings import LearnerSettings, NetworkSettings
 from variants import Variant

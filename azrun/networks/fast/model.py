@@ -9,13 +9,13 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from azrun.arrays import Arrays
 from azrun.kernel.jit import Floats
 from azrun.networks.fast.kernel.features import STATES
 from azrun.networks.fast.kernel.gradients import BIAS_GAIN, HEAD
 from azrun.networks.fast.kernel.records import VALUE_UNITS
 from azrun.networks.fast.kernel.vectors import ONE
 from azrun.networks.fast.layout import Layout
-from azrun.networks.interface import Arrays
 
 _FOLDED = ("rows", "hidden", "policy")
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from azrun.arrays import Arrays
 from azrun.networks.fast import learner, selfplay, speed
 from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
 from azrun.networks.fast.layout import layout_of
 from azrun.networks.fast.search import FastSearch
-from azrun.networks.interface import Arrays, Learned, Network, Pace, SelfPlayResult
+from azrun.networks.interface import Learned, Network, Pace, SelfPlayResult
 from azrun.networks.samples import Samples
 from azrun.seeds import Key, seeds_for
 from azrun.settings import NetworkSettings

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from azrun.arrays import Arrays
 from azrun.kernel.memory import aligned
 from azrun.networks.fast.kernel.emitting import BLOCK
 from azrun.networks.fast.kernel.records import (
@@ -15,7 +16,6 @@ from azrun.networks.fast.kernel.records import (
 )
 from azrun.networks.fast.kernel.searching import search
 from azrun.networks.fast.layout import Layout, layout_of
-from azrun.networks.interface import Arrays
 from azrun.search.kernel.history_heuristic import MOVE_HISTORY
 from azrun.search.kernel.reuse import NO_MOVE
 from azrun.search.kernel.tree import EDGE, EDGES_PER_NODE

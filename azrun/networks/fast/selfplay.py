@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
+from azrun.arrays import Arrays
 from azrun.networks.fast.kernel import selfplay as kernel
 from azrun.networks.fast.kernel.features import MAX_FEATURES
 from azrun.networks.fast.kernel.move_features import COLUMNS
 from azrun.networks.fast.search import FastSearch
-from azrun.networks.interface import Arrays, SelfPlayResult, game_of
+from azrun.networks.interface import SelfPlayResult, game_of
 from azrun.networks.samples import Samples
 from azrun.search.kernel.gumbel import CONTENDER
 from azrun.search.kernel.plan import contender_room, plan_of

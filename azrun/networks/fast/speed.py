@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from azrun.networks.interface import Arrays, Network, Pace, bytes_of
+from azrun.arrays import Arrays
+from azrun.networks.interface import Network, Pace, bytes_of
 from azrun.networks.samples import Samples
 from azrun.seeds import Key
 

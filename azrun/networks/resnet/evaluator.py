@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from azrun.arrays import Arrays
 from azrun.errors import StudyError
-from azrun.networks.interface import Arrays
 from azrun.networks.resnet import devices
 from azrun.networks.resnet.forest import Answer
 from azrun.networks.resnet.model import ResNet

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from azrun.networks.interface import Arrays, Learned, Network
+from azrun.arrays import Arrays
+from azrun.networks.interface import Learned, Network
 from azrun.networks.resnet import devices
 from azrun.networks.resnet import optimiser as optimisers
 from azrun.networks.resnet.model import ResNet

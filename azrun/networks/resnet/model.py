@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from azrun.networks.interface import Arrays
+from azrun.arrays import Arrays
 from azrun.networks.resnet import MARK, WEIGHTS_VERSION
 from azrun.networks.resnet.planes import Planes, planes_of
 from variants import Variant

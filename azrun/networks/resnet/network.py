@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from azrun.arrays import Arrays
 from azrun.events import Listener
-from azrun.networks.interface import Arrays, Learned, Network, Pace, Result, SelfPlayResult
+from azrun.networks.interface import Learned, Network, Pace, Result, SelfPlayResult
 from azrun.networks.resnet import MARK, WEIGHTS_VERSION, speed, using
 from azrun.networks.resnet.planes import Planes, planes_of
 from azrun.networks.resnet.selfplay import Games

@@ -6,7 +6,7 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from azrun.networks.interface import Arrays
+from azrun.arrays import Arrays
 from azrun.settings import LearnerSettings
 
 _KEYS = ("step", "exp_avg", "exp_avg_sq", "momentum_buffer")

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from greenlet import getcurrent, greenlet
 
+from azrun.arrays import Arrays
 from azrun.kernel.jit import Records
-from azrun.networks.interface import Arrays, Result
+from azrun.networks.interface import Result
 from azrun.networks.resnet import devices
 from azrun.networks.resnet.evaluator import Evaluator
 from azrun.networks.resnet.forest import Forest

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from azrun.arrays import Arrays
 from azrun.events import Listener, Notice
 from azrun.kernel.jit import CACHE
-from azrun.networks.interface import Arrays, Network, Pace, bytes_of
+from azrun.networks.interface import Network, Pace, bytes_of
 from azrun.networks.resnet.forest import Forest, Indifferent, Judge
 from azrun.networks.resnet.kernel.records import NODE
 from azrun.networks.resnet.planes import planes_of

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from rich.console import Console
@@ -169,3 +170,11 @@ def test_the_benchmark_runs_without_stockfish(cli, monkeypatch, short_benchmark)
     assert "Ratio" not in out
     assert "times as fast on 2 workers" in out
     assert "Stockfish was not found" in err
+
+
+def test_status_loads_no_compiler():
+    code = "import azrun, sys; azrun.status; sys.exit('numba' in sys.modules)"
+    assert (
+        subprocess.run([sys.executable, "-c", code], cwd=Path(azrun.__file__).parents[1]).returncode
+        == 0
+    )

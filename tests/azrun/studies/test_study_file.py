@@ -5,14 +5,14 @@ import pytest
 
 from azrun import StudyError
 from azrun.settings import StudySettings
-from azrun.studies.study_file import _keys, choose_variants, preset_names, read_config
+from azrun.studies.study_file import _keys, choose_variants, preset_names, read_study_file
 
 
 @pytest.fixture
 def config(tmp_path):
     def read(text, encoding="utf-8"):
         (tmp_path / "mine.toml").write_text(text, encoding=encoding)
-        return read_config(tmp_path / "mine.toml")
+        return read_study_file(tmp_path / "mine.toml")
 
     return read
 
@@ -59,9 +59,9 @@ def test_a_file_from_notepad_reads_as_the_clean_one(config, encoding):
 
 def test_a_mistyped_preset_offers_the_nearest():
     with pytest.raises(StudyError, match='Did you mean "quick"'):
-        read_config("quik")
+        read_study_file("quik")
     with pytest.raises(StudyError, match="--variants torpedo"):
-        read_config("torpedo")
+        read_study_file("torpedo")
 
 
 def test_a_mistyped_variant_offers_the_nearest(config):
@@ -70,7 +70,7 @@ def test_a_mistyped_variant_offers_the_nearest(config):
 
 
 def test_every_preset_loads_with_its_variants():
-    counts = {name: len(names(read_config(name))[0]) for name in preset_names()}
+    counts = {name: len(names(read_study_file(name))[0]) for name in preset_names()}
     assert counts == {
         **{"alphazero": 2, "gpu": 2, "paper": 10, "quick": 5},
         **{"shipped": 1, "smoke": 2, "solved": 3},

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from azrun.settings import StudySettings
-from azrun.studies.study_file import read_config
+from azrun.studies.study_file import read_study_file
 from azrun.training.generations import checkpoint_positions, generations
 
 SETTINGS = StudySettings(training={"restart_rate": 1e-3})
@@ -43,7 +43,7 @@ def test_every_checkpoint_ends_a_generation(inherited, budgets):
 
 
 def test_the_published_preset_has_the_published_steps_and_rates():
-    settings = read_config("alphazero").settings
+    settings = read_study_file("alphazero").settings
     learner, first_step = settings.learner, {}
     done = 0
     for generation in generations(settings, 0, [settings.training.positions]):

@@ -15,8 +15,9 @@ from azrun.networks.choice import network_for
 from azrun.store import shipped
 from azrun.store.files import read_lines
 from azrun.store.manifest import read_manifest
-from azrun.studies.study_file import read_config
+from azrun.studies.study_file import read_study_file
 from azrun.training import trial
+from azrun.training.starts import from_scratch
 
 SHIPPED = {
     "variants": ["torpedo"],
@@ -48,7 +49,7 @@ def test_they_are_small_distinct_and_made_by_their_preset():
     rows = [run.weights()["rows"].tobytes() for run in shipped.runs()]
     assert len(set(rows)) == len(rows) == 3
 
-    manifest, preset = read_manifest(shipped.FOLDER), read_config("shipped").settings
+    manifest, preset = read_manifest(shipped.FOLDER), read_study_file("shipped").settings
     assert manifest.command == "azrun study shipped"
     assert manifest.settings == preset.model_copy(update={"baseline": "classical"})
     assert shipped.play(variants.load("classical"))
@@ -227,3 +228,7 @@ def test_their_folder_is_never_written_to(lab, monkeypatch):
             command()
     assert not azrun.status(package).running
     assert set(package.rglob("*")) == before
+
+
+def test_from_scratch_adds_the_head_start_to_a_long_run():
+    assert from_scratch(read_study_file("quick").settings).training.positions == 600_000

@@ -19,7 +19,7 @@ from azrun.settings import (
     SelfPlaySettings,
     StudySettings,
 )
-from azrun.studies.study_file import read_config
+from azrun.studies.study_file import read_study_file
 
 SMALL = NetworkSettings(kind="resnet", blocks=1, filters=8, history=2)
 CPU = devices.Device(torch.device("cpu"))
@@ -120,7 +120,7 @@ def test_weights_that_do_not_fit_are_refused(noisy_resnet):
 
 
 def test_the_published_network_plays_and_takes_a_step():
-    settings, variant = read_config("alphazero").settings, variants.load("classical")
+    settings, variant = read_study_file("alphazero").settings, variants.load("classical")
     network = ResNetwork(variant, settings)
     first = network.start(0)
     assert first.weights["stem.conv.weight"].shape == (256, 119, 3, 3)
