@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ GAME_COLUMNS = (
     *("variant", "run", "simulations", "game", "start_fen", "moves", "san"),
     *("plies", "opening_plies", "white_score", "termination", "values"),
 )
+GAME_TABLES = ("games", "breadth", "set_openings")
+GAME_DEFAULTS = {"weight": 1.0, "forecast": np.nan}
 OPTIONAL_TABLES = {
     "lines": ("variant", "run", "line", "ply", "entropy", "legal_moves"),
     "sound": ("variant", "run", "line", "ply", "sound_moves", "legal_moves"),
@@ -35,6 +38,27 @@ OPTIONAL_TABLES = {
 
 class AnalysisError(ValueError):
     """The games or tables cannot be made into a report."""
+
+
+def with_defaults(games: pd.DataFrame) -> pd.DataFrame:
+    """`games` with the optional columns, whose absent cells take their defaults."""
+    return games.assign(
+        **{
+            key: games[key].fillna(default).astype(type(default)) if key in games else default
+            for key, default in GAME_DEFAULTS.items()
+        }
+    )
+
+
+def _check_games(name: str, games: pd.DataFrame) -> None:
+    weight, forecast = games["weight"], games["forecast"]
+    stopped = (weight == 0) & (games["white_score"] == forecast)
+    finished = weight.between(1, np.inf, inclusive="left") & forecast.between(0, 1)
+    if not (stopped | finished | (weight == 1) & forecast.isna()).all():
+        raise AnalysisError(
+            f"The table {name!r} has a weight that does not fit its game. It is 1 without a "
+            "forecast; with one it is at least 1, or 0 where 'white_score' is the forecast."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +104,10 @@ class StudyData:
                 object.__setattr__(self, name, None)
             elif table is not None:
                 self._check(name, table, columns)
+        for name in GAME_TABLES:
+            if (table := getattr(self, name)) is not None:
+                object.__setattr__(self, name, table := with_defaults(table))
+                _check_games(name, table)
         if self.baseline is not None and self.baseline not in self.variants:
             raise AnalysisError(
                 f"The baseline {self.baseline!r} is not among the variants: "

@@ -10,6 +10,7 @@ from analysis.measures import diversity, health, new_rule, openings, replay
 from analysis.measures.health import Caution
 from analysis.measures.outcomes import Outcomes, outcomes, with_copies
 from analysis.measures.robustness import Holds, holds, ladder_table
+from analysis.measures.stopping import whole_games
 from analysis.measures.swings import swings
 from analysis.statistics.estimates import NO_INTERVAL, Difference, Estimates, columns
 from analysis.wording import counted
@@ -26,6 +27,7 @@ class Findings:
         self.data = data
         self.names = data.names
         self.games = with_copies(data.headline)
+        self.whole_games = whole_games(self.games)
         self.outcomes = outcomes(data, self.games)
 
     @cached_property
@@ -86,10 +88,10 @@ class Findings:
         return pd.DataFrame() if games is None else openings.best_play(self.data, games)
 
     def sample(self, name: str, plies: int) -> pd.DataFrame:
-        """One variant's part of a sample of about `plies` plies, or more from a long study."""
+        """One variant's part of about `plies` plies of whole games, or more from a long study."""
         cost = self.games["plies"].sum() * self.data.budget
         growth = min(max(cost / USUAL_SIMULATIONS, 1), LARGEST_GROWTH)
-        own = self.games[self.games["variant"] == name]
+        own = self.whole_games[self.whole_games["variant"] == name]
         return replay.sample(own, round(plies * growth) // len(self.names))
 
     @cached_property

@@ -18,7 +18,8 @@ from analysis import StudyData, null_studies
 from analysis.findings import Findings
 from analysis.measures import diversity
 from analysis.measures.outcomes import VERDICT_MEASURES
-from analysis.statistics.estimates import Estimates, run_means
+from analysis.measures.stopping import result_means
+from analysis.statistics.estimates import Estimates
 from analysis.statistics.scales import Scale
 
 VARIANTS, STUDIES = 5, 500
@@ -51,10 +52,10 @@ def with_more_draws(studies: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     """Some of the last variant's decided games become draws, by chance."""
     random = np.random.default_rng(1)
     for study in studies:
-        decided = (study["count"] * (1 - study["mean"])).round().astype(int)
+        decided = (study["count"] * (1 - study["mean"])).clip(lower=0).round().astype(int)
         chance = (study["group"] == LAST) * ADDED_DRAWS / (1 - study["mean"].mean())
         mean = study["mean"] + random.binomial(decided, chance) / study["count"]
-        yield study.assign(mean=mean, scatter=mean * (1 - mean))
+        yield study.assign(mean=mean, scatter=(mean * (1 - mean)).clip(lower=0))
 
 
 def print_power(name: str, effect: float, studies: Iterator[pd.DataFrame], paired: bool) -> None:
@@ -84,7 +85,7 @@ def check(data: StudyData, size: int) -> None:
     print(f"False alarms in {STUDIES} studies of {VARIANTS} variants x {size} runs: {rates}")
 
     for key, measure in VERDICT_MEASURES.items():
-        runs = run_means(findings.games, measure(findings.games))
+        runs = result_means(findings.games, measure)
         controls = runs[runs["group"].isin(twins)]
         within = controls.groupby("run")["mean"].var().mean() ** 0.5
         luck = (controls["scatter"] / controls["size"]).mean() ** 0.5

@@ -1,12 +1,13 @@
-"""Simulate studies with known draw rates, and print how the report's 95% intervals do.
+"""Simulate studies with known results, and print how the report's 95% intervals do.
 
-python scripts/interval_coverage.py [STUDIES]
+python scripts/interval_coverage.py [STUDIES] [--only runs|stopping]
 """
 
-import sys
+import argparse
 from dataclasses import replace
 
 from analysis.measures.calibration import Scenario, simulate
+from analysis.measures.stopping_calibration import Stopping, simulate_stopping
 
 BASE = Scenario(runs=2)
 WORLDS = {
@@ -21,6 +22,12 @@ WORLDS = {
         BASE, paired=True, run_deviation=0.05, seed_deviation=0.3
     ),
 }
+# A variant's games, the share of wrong forecasts, and the share of decided games that are finished.
+STOPPED = [
+    (games, wrong, finished)
+    for games in (3000, 180)
+    for wrong, finished in ((0.01, 0.1), (0.01, 0.3), (0.03, 0.2), (0.1, 0.1), (0.1, 0.3))
+]
 COLUMNS = {
     "level_coverage": "Rate: covered",
     "level_width": "width",
@@ -32,7 +39,7 @@ COLUMNS = {
 }
 
 
-def main(studies: int) -> None:
+def print_runs(studies: int) -> None:
     print("| World | Runs | " + " | ".join(COLUMNS.values()) + " |")
     print("|---" * (len(COLUMNS) + 2) + "|")
     for name, world in WORLDS.items():
@@ -44,5 +51,28 @@ def main(studies: int) -> None:
             print(f"| {name} | {runs} | {cells} |", flush=True)
 
 
+def print_stopping(studies: int) -> None:
+    print(
+        "| Games | Wrong | Finished | Measure | Bias | Covered | Variance | Naive bias | covered |"
+    )
+    print("|---" * 9 + "|")
+    for seed, (games, wrong, finished) in enumerate(STOPPED):
+        table = simulate_stopping(Stopping(wrong, finished, games), studies, seed)
+        for key, row in (100 * table).iterrows():
+            print(
+                f"| {games:,} | {wrong:.0%} | {finished:.0%} | {key} | {row.bias:+.2f} ± "
+                f"{row.error:.2f} | {row.coverage:.1f} | {row.cost / 100:.2f} | "
+                f"{row.naive_bias:+.2f} | {row.naive_coverage:.1f} |",
+                flush=True,
+            )
+
+
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("studies", type=int, nargs="?", default=2000)
+    parser.add_argument("--only", choices=("runs", "stopping"))
+    options = parser.parse_args()
+    for name, show in (("runs", print_runs), ("stopping", print_stopping)):
+        if options.only in (None, name):
+            show(options.studies)
+            print()

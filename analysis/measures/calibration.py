@@ -10,7 +10,8 @@ from scipy import special
 
 from analysis.data import AnalysisError
 from analysis.measures.outcomes import VERDICT_MEASURES, with_copies
-from analysis.statistics.estimates import Estimates, run_means
+from analysis.measures.stopping import result_means
+from analysis.statistics.estimates import Estimates
 from analysis.statistics.scales import Scale
 
 
@@ -97,7 +98,7 @@ def null_studies(
         raise AnalysisError("Null studies need games of one search budget; these have several.")
     games = with_copies(games)
     tables = {
-        name: run_means(games, measure(games)).sort_values(["group", "run"], ignore_index=True)
+        name: result_means(games, measure).sort_values(["group", "run"], ignore_index=True)
         for name, measure in VERDICT_MEASURES.items()
     }
     seeds = next(iter(tables.values()))["run"].to_numpy()

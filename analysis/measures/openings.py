@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.data import StudyData
-from analysis.measures.outcomes import is_draw, with_copies
+from analysis.measures.outcomes import black_score, is_draw, white_score, with_copies
+from analysis.measures.stopping import result_counts, result_means
 from analysis.statistics.estimates import Estimates, columns, run_means
 from analysis.statistics.scales import Scale
 
@@ -25,25 +26,27 @@ def distinct_openings(games: pd.DataFrame) -> pd.Series:
 
 def first_moves(data: StudyData, games: pd.DataFrame) -> pd.DataFrame:
     """Each first move from the variant's own start, best for its player first."""
-    rows = []
+    games, rows = with_copies(games), []
     for name in data.names:
         variant = data.variants[name]
         part = games[(games["variant"] == name) & (games["start_fen"] == variant.start_fen)]
-        part = part[part["white_score"].notna() & (part["plies"] > 0)]
+        part = part[part["plies"] > 0]
         part = part.assign(move=[san.split(" ", 1)[0] for san in part["san"]])
-        counts = part["move"].value_counts()
+        counts = result_counts(part, "move").drop(columns="cut_off").sum(axis=1)
         ranked = part[part["move"].map(counts) >= FEWEST_GAMES]
-        score = ranked["white_score"] if variant.board().turn else 1 - ranked["white_score"]
-        scores = Estimates(run_means(ranked, score, by="move"), Scale.RATE)
+        scores, draws = (
+            Estimates(result_means(ranked, measure, "move"), Scale.RATE)
+            for measure in (white_score if variant.board().turn else black_score, is_draw)
+        )
         for move in sorted(scores.names, key=lambda move: (-scores.mean(move), move)):
             rows.append(
                 {
                     "variant": name,
                     "move": move,
                     "games": counts[move],
-                    "share": counts[move] / len(part),
+                    "share": counts[move] / counts.sum(),
                     **columns("score", scores.level(move)),
-                    "draw_rate": is_draw(ranked[ranked["move"] == move]).mean(),
+                    "draw_rate": draws.mean(move),
                 }
             )
     return pd.DataFrame(rows)
@@ -55,8 +58,8 @@ def set_openings(data: StudyData, games: pd.DataFrame) -> pd.DataFrame:
     for opening, part in games.groupby("opening", sort=False, observed=True):
         part = with_copies(part)
         draws, scores = (
-            Estimates(run_means(part, values), Scale.RATE, paired=data.paired)
-            for values in (is_draw(part), part["white_score"])
+            Estimates(result_means(part, measure), Scale.RATE, paired=data.paired)
+            for measure in (is_draw, white_score)
         )
         counts = part["variant"].value_counts()
         rows += [

@@ -1,12 +1,12 @@
-"""Results of games: draws, White's score, length and endings. Everything is counted by game."""
+"""Results of games: draws, White's score and length. Everything is counted by game."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from analysis.data import StudyData
+from analysis.data import StudyData, with_defaults
+from analysis.measures.stopping import Measure, continued_moves, result_counts, result_means
 from analysis.statistics.estimates import Estimates, run_means
 from analysis.statistics.scales import Scale
 
@@ -15,25 +15,42 @@ def with_copies(games: pd.DataFrame) -> pd.DataFrame:
     """`games` with `identity`, which equal games share, and `copies`, their number in the run."""
     if "copies" in games:
         return games
-    identity = pd.factorize(games["moves"])[0] * len(games) + pd.factorize(games["start_fen"])[0]
+    games = with_defaults(games)
+    moves = continued_moves(games)
+    identity = pd.factorize(moves)[0] * len(games) + pd.factorize(games["start_fen"])[0]
     games = games.assign(identity=identity)
     keys = ["variant", "run", "simulations", "identity"]
     return games.assign(copies=games.groupby(keys, observed=True)["game"].transform("size"))
 
 
-def is_draw(games: pd.DataFrame) -> pd.Series:
-    """1 for a draw, 0 for a decided game and NaN for one that was cut off."""
-    return (games["white_score"] == 0.5).astype(float).where(games["white_score"].notna())
+def is_draw(score: pd.Series) -> pd.Series:
+    """1 for a draw, 0 for a win and NaN for a game that was cut off."""
+    return (score == 0.5).astype(float).where(score.notna())
 
 
-def white_score(games: pd.DataFrame) -> pd.Series:
-    return games["white_score"]
+def white_score(score: pd.Series) -> pd.Series:
+    return score
 
 
-VERDICT_MEASURES: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
+def black_score(score: pd.Series) -> pd.Series:
+    return 1 - score
+
+
+VERDICT_MEASURES: dict[str, Measure] = {
     "draw_rate": is_draw,
     "white_score": white_score,
 }
+
+
+def rates(games: pd.DataFrame) -> pd.DataFrame:
+    """The `estimate` and `variance` of each verdict measure, taking `games` as independent.
+
+    It needs only `white_score`, and `weight` and `forecast` if games were stopped.
+    """
+    games = with_defaults(games).assign(variant="", run=0)
+    runs = pd.concat({key: result_means(games, it) for key, it in VERDICT_MEASURES.items()})
+    table = pd.DataFrame({"estimate": runs["mean"], "variance": runs["scatter"] / runs["size"]})
+    return table.droplevel(1).reindex(list(VERDICT_MEASURES))
 
 
 def estimate(data: StudyData, table: pd.DataFrame, values: pd.Series, scale: Scale) -> Estimates:
@@ -53,37 +70,17 @@ class Outcomes:
 
 def outcomes(data: StudyData, games: pd.DataFrame) -> Outcomes:
     games = with_copies(games)
-    score = games["white_score"]
-    results = pd.DataFrame(
-        {
-            "white_wins": score > 0.5,
-            "draws": score == 0.5,
-            "black_wins": score < 0.5,
-            "cut_off": score.isna(),
-        }
-    )
     counts = games.groupby("variant", observed=True).agg(
         runs=("run", "nunique"), games=("game", "size"), distinct_games=("identity", "nunique")
     )
+    draws, score = (
+        Estimates(result_means(games, it), Scale.RATE, paired=data.paired, baseline=data.baseline)
+        for it in (is_draw, white_score)
+    )
+    plies = games["plies"].where(games["white_score"].notna())
     return Outcomes(
-        counts.join(results.groupby(games["variant"], observed=True).sum()),
-        estimate(data, games, is_draw(games), Scale.RATE),
-        estimate(data, games, score, Scale.RATE),
-        estimate(data, games, games["plies"].where(score.notna()), Scale.COUNT),
+        counts.join(result_counts(games)), draws, score, estimate(data, games, plies, Scale.COUNT)
     )
-
-
-def endings(games: pd.DataFrame) -> pd.DataFrame:
-    """Games by result and cause, with their share of the variant's games and their lengths."""
-    score = games["white_score"]
-    result = np.select([score.isna(), score == 0.5], ["cut off", "draw"], "win")
-    table = (
-        games.assign(result=result)
-        .groupby(["variant", "result", "termination"], observed=True)["plies"]
-        .agg(games="size", median_plies="median")
-        .reset_index()
-    )
-    return table.assign(share=table["games"] / table.groupby("variant")["games"].transform("sum"))
 
 
 def pairwise(estimates: Estimates, names: list[str]) -> pd.DataFrame:

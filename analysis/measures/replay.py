@@ -14,6 +14,8 @@ FIRST_WEIGHED_PLY = 20  # as in the paper; a quarter of the game if that is earl
 
 def sample(games: pd.DataFrame, plies: int) -> pd.DataFrame:
     """As many of `games` as hold about `plies` plies, spread evenly over the table."""
+    if games.empty:
+        return games
     wanted = max(int(plies / max(games["plies"].mean(), 1)), 1)
     if wanted >= len(games):
         return games
@@ -40,7 +42,7 @@ def branching(variant: Variant, games: pd.DataFrame) -> pd.Series:
 def material(variant: Variant, games: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The two tables that `piece_values` takes, with a row for each stretch of equal material.
 
-    Pieces in hand count.
+    Pieces in hand count. A stretch stands for its plies times its game's weight.
     """
     types = variant.forms.types
     labels = [np.zeros((0, 4))]
@@ -56,7 +58,7 @@ def material(variant: Variant, games: pd.DataFrame) -> tuple[pd.DataFrame, pd.Da
         counts += np.array([record["hands"] for record in records], int)[:, :, : len(types)]
         difference = counts[:, WHITE] - counts[:, BLACK]
         starts = np.flatnonzero(np.r_[True, (difference[1:] != difference[:-1]).any(axis=1)])
-        lengths = np.diff(np.r_[starts, len(records)])
+        lengths = np.diff(np.r_[starts, len(records)]) * game.get("weight", 1)
         labels.append(np.array([(game["run"], number, game["white_score"], n) for n in lengths]))
         differences.append(difference[starts])
     return (

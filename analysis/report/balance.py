@@ -41,7 +41,9 @@ def balance(findings: Findings, painter: Painter) -> Iterator[Block]:
         "results",
         "Results",
         "Small figures are 95% intervals. A change is the variant minus the baseline, in points. "
-        "Rates are over finished games.",
+        "Rates are over finished games."
+        + " Games that were stopped early count as they are estimated to have ended."
+        * (len(findings.whole_games) < len(findings.games)),
         findings.summary[findings.summary["headline"]],
         (
             VARIANT,

@@ -21,6 +21,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator
 
 from analysis.statistics.estimates import Estimates
+from analysis.statistics.weighted import quantiles
 
 INK = "#22252a"
 GREY = "#8a8f98"
@@ -234,12 +235,13 @@ class Painter:
             return svg(axes)
 
     def boxes(self, table: pd.DataFrame, x: str, label: str) -> str:
-        """The quartiles of `x` in each variant, with whiskers at 5% and 95%."""
+        """The weighted quartiles of `x` in each variant, with whiskers at 5% and 95%."""
         names = [name for name in self.names if (table["variant"] == name).any()]
         with panel(0.75 + 0.36 * len(names)) as axes:
             for row, name in enumerate(names):
-                values = table.loc[table["variant"] == name, x]
-                first, low, median, high, last = values.quantile([0.05, 0.25, 0.5, 0.75, 0.95])
+                part = table[table["variant"] == name]
+                levels = [0.05, 0.25, 0.5, 0.75, 0.95]
+                first, low, median, high, last = quantiles(part[x], part["weight"], levels)
                 axes.hlines(row, first, last, color=self.colours[name], linewidth=1.2)
                 axes.barh(row, high - low, 0.5, low, color=self.colours[name], linewidth=0)
                 axes.vlines(median, row - 0.25, row + 0.25, color="white", linewidth=2)

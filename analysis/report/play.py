@@ -1,14 +1,15 @@
 """The sections on how the games go, and on the use of the new rule."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import pandas as pd
 
 from analysis.findings import Findings
 from analysis.measures import replay
+from analysis.measures.endings import endings
 from analysis.measures.new_rule import Use
-from analysis.measures.outcomes import endings, estimate
+from analysis.measures.outcomes import estimate
 from analysis.measures.piece_values import piece_values, pooled_values
 from analysis.measures.swings import LEAD, LOSING
 from analysis.report.blocks import VARIANT, Block, Column, Figure, LeftOut, Table, precise, whole
@@ -24,14 +25,8 @@ MATERIAL_PLIES = 150_000
 LARGE_STUDY = 20_000  # games, from which the sample for piece values is twice as large
 
 
-def _by_variant(findings: Findings) -> Iterator[tuple[str, pd.DataFrame]]:
-    for name in findings.names:
-        yield name, findings.games[findings.games["variant"] == name]
-
-
 def play(findings: Findings, painter: Painter) -> Iterator[Block]:
-    games = findings.games
-    table = endings(games)
+    table = endings(findings.data, findings.games, findings.outcomes.counts)
     for name, title, rows, reading in (
         ("draws", "Draws by cause", table[table["result"] == "draw"], "are drawn"),
         ("wins", "Wins by cause", table[table["result"] == "win"], "are won"),
@@ -47,7 +42,7 @@ def play(findings: Findings, painter: Painter) -> Iterator[Block]:
                     "that ended them.",
                     painter.shares(shares, "Share of all games"),
                 )
-    finished = games[games["white_score"].notna()]
+    finished = findings.whole_games.dropna(subset="white_score")
     if len(finished):
         yield Figure(
             "length",
@@ -58,29 +53,15 @@ def play(findings: Findings, painter: Painter) -> Iterator[Block]:
         )
     yield from _character(findings)
     yield from _piece_values(findings)
-    yield _endings(findings, table)
+    yield _endings(table)
 
 
-def _endings(findings: Findings, table: pd.DataFrame) -> Table:
-    games = findings.games
-    score = games["white_score"]
-    results = {"draw": score == 0.5, "win": score.notna() & (score != 0.5), "cut off": score.isna()}
-    shares = {
-        (result, cause): estimate(
-            findings.data, games, results[result] & (games["termination"] == cause), Scale.RATE
-        )
-        for result, cause in set(zip(table["result"], table["termination"], strict=True))
-    }
-    rows = [
-        row | columns("share", shares[row["result"], row["termination"]].level(name))
-        for name in findings.names
-        for row in table[table["variant"] == name].to_dict("records")
-    ]
+def _endings(table: pd.DataFrame) -> Table:
     return Table(
         "endings",
         "Endings by cause and length",
         "Short draws by repetition often say more about the players than about the rules.",
-        pd.DataFrame(rows),
+        table,
         (
             VARIANT,
             Column("result", "Result"),
@@ -106,7 +87,8 @@ def _character(findings: Findings) -> Iterator[Block]:
         "comebacks": estimate(data, games, swings["comeback"], Scale.RATE),
     }
     rows = []
-    for name, part in _by_variant(findings):
+    for name in findings.names:
+        part = findings.whole_games[findings.whole_games["variant"] == name]
         row: dict[str, object] = {"variant": name}
         for key, estimates in measures.items():
             row |= columns(key, estimates.level(name))
@@ -183,7 +165,7 @@ def new_rule(findings: Findings, painter: Painter) -> Iterator[Block]:
     for name in findings.names:
         if data.baseline not in (None, name) and name not in uses:
             yield LeftOut(f"Use of the new rule in {name}, whose board the baseline cannot hold")
-    if not uses:
+    if not any(uses.values()):
         if data.baseline is None:
             yield LeftOut("Use of the new rule, which needs a baseline: name one with --baseline")
         return
@@ -205,8 +187,12 @@ def new_rule(findings: Findings, painter: Painter) -> Iterator[Block]:
         row: dict[str, object] = {"variant": name, "games": len(part)}
         for key, estimates in measures.items():
             row |= columns(key, estimates.level(name))
-        kinds = sum((use.kinds for use in part.values()), Counter[str]())
-        common = (f"{kind} {count / kinds.total():.0%}" for kind, count in kinds.most_common(3))
+        kinds: defaultdict[str, float] = defaultdict(float)
+        for use, weight in _weighted_uses(findings, name):
+            for kind, count in use.kinds.items():
+                kinds[kind] += weight * count
+        commonest = sorted(kinds, key=lambda kind: -kinds[kind])[:3]
+        common = (f"{kind} {kinds[kind] / sum(kinds.values()):.0%}" for kind in commonest)
         rows.append(row | {"kinds": ", ".join(common) or None})
     table = pd.DataFrame(rows)
     shown = table.copy()
@@ -247,17 +233,22 @@ def _seen(share: float) -> str:
     return percent(share) if share else "none seen"
 
 
+def _weighted_uses(findings: Findings, name: str) -> list[tuple[Use, float]]:
+    uses = findings.uses.get(name, {})
+    return list(zip(uses.values(), findings.games.loc[list(uses), "weight"], strict=True))
+
+
 def use_in_words(findings: Findings, name: str) -> str:
-    uses = findings.uses.get(name, {}).values()
+    uses = _weighted_uses(findings, name)
     counts = {
-        "New moves appear in": sum(bool(use.new_plies) for use in uses),
-        "The new ending decides": sum(use.new_ending for use in uses),
-        "It rules out a move in": sum(use.barred for use in uses),
+        "New moves appear in": sum(weight for use, weight in uses if use.new_plies),
+        "The new ending decides": sum(weight for use, weight in uses if use.new_ending),
+        "It rules out a move in": sum(weight for use, weight in uses if use.barred),
     }
     words, count = max(counts.items(), key=lambda item: item[1])
     if not count:
         return ""
-    share = count / len(uses)
+    share = count / sum(weight for _, weight in uses)
     if share > 0.95:
         return f"{words} nearly all games."
     return f"{words} {'under 1%' if share < 0.01 else f'about {percent(share, 0)}'} of games."

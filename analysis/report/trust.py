@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import pandas as pd
+
+from analysis.data import GAME_TABLES
 from analysis.findings import Findings
 from analysis.measures.health import LOWEST_SCORES
 from analysis.measures.robustness import Holds
+from analysis.measures.stopping import stops
 from analysis.statistics.estimates import Estimates
-from analysis.wording import counted, number, rough_points
+from analysis.wording import counted, number, percent, rough_points
 from variants.text import listed
 
 FEWEST_TEST_GAMES = 20  # against a fixed opponent, over a variant's runs
@@ -82,6 +86,31 @@ def checks(findings: Findings) -> Iterator[Check]:
     if data.from_agents:
         yield _ladders(findings)
         yield _fitness(findings)
+    yield from _stopping(findings)
+
+
+def _stopping(findings: Findings) -> Iterator[Check]:
+    tally, which = stops(findings.games), "games behind the verdicts"
+    pgn = " The PGN files hold whole games only, and so more than their share of close ones."
+    if not tally.stopped:
+        tables = (getattr(findings.data, name) for name in GAME_TABLES)
+        tally, which, pgn = stops(pd.concat(tables)), "games of the whole study", ""
+    if not tally.stopped:
+        return
+    text = (
+        f"Of the {tally.games:,} {which}, {tally.stopped:,} stopped once the agents were sure of "
+        "the result. "
+    )
+    if tally.finished:
+        text += (
+            f"Another {tally.finished:,}, picked at random, were played out as a check: the "
+            f"forecast was wrong in {tally.wrong:,} ({percent(tally.wrong / tally.finished)})"
+            + f", and {tally.cut_off:,} reached the ply limit" * bool(tally.cut_off)
+            + ". Figures and intervals allow for that."
+        )
+    else:
+        text += "None was played out to check that forecast, so the intervals are wide."
+    yield Check("plain" if tally.finished else "mind", "Decided games were stopped", text + pgn)
 
 
 def _power(findings: Findings) -> Check:

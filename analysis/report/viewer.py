@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from analysis.data import with_defaults
 from analysis.findings import Findings
 from analysis.measures import new_rule
 from analysis.measures.openings import result_words
@@ -13,12 +14,13 @@ from variants.board import Board
 
 
 def _choices(findings: Findings, name: str) -> Iterator[tuple[str, "pd.Series[Any]"]]:
-    games = findings.games[findings.games["variant"] == name]
+    games = findings.whole_games[findings.whole_games["variant"] == name]
     uses = findings.uses.get(name, {})
 
     def typical(label: str, rows: pd.DataFrame) -> Iterator[tuple[str, "pd.Series[Any]"]]:
         if len(rows):
-            yield label, rows.sort_values("plies", kind="stable").iloc[(len(rows) - 1) // 2]
+            rows = with_defaults(rows).sort_values("plies", kind="stable")
+            yield label, rows[rows["weight"].cumsum() >= rows["weight"].sum() / 2].iloc[0]
 
     score = games["white_score"]
     with_move = games.loc[[index for index, use in uses.items() if use.new_plies]]
@@ -90,7 +92,8 @@ def viewer_data(findings: Findings) -> list[dict[str, Any]]:
             "files": variants[name].rules.files,
             "ranks": variants[name].rules.ranks,
             "pieces": drawings(variants[name]),
-            "games": [_game(findings, name, label, row) for label, row in _choices(findings, name)],
+            "games": games,
         }
         for name in findings.names
+        if (games := [_game(findings, name, *choice) for choice in _choices(findings, name)])
     ]

@@ -57,7 +57,8 @@ def write_report(data: StudyData, folder: str | os.PathLike[str]) -> Path:
     stems = file_stems(findings.names)
     for name, stem in stems.items():
         written.add(path := folder / "games" / f"{stem}.pgn")
-        write_pgn(data.variants[name], findings.games[findings.games["variant"] == name], path)
+        own = findings.whole_games[findings.whole_games["variant"] == name]
+        write_pgn(data.variants[name], own, path)
 
     page = _template().render(
         generator=GENERATOR,
@@ -71,6 +72,7 @@ def write_report(data: StudyData, folder: str | os.PathLike[str]) -> Path:
         method={**data.method, **trust.statistics(findings)},
         skipped=skipped,
         games=games,
+        stopped=len(findings.games) - len(findings.whole_games),
         artwork=pieces.artwork(),
     )
     _remove_stale(folder, written)

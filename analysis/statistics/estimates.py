@@ -17,6 +17,7 @@ from scipy.optimize import brentq
 from analysis.statistics import Interval, dunnett
 from analysis.statistics.scales import Floats, Scale
 from analysis.statistics.spread import Spread, fit_spread
+from analysis.statistics.weighted import weighted_run_means
 
 CONFIDENCE = 0.95
 POWER = 0.8
@@ -55,11 +56,19 @@ def columns(key: str, interval: Interval | Difference) -> dict[str, float]:
     return {key: interval.estimate, f"{key}_low": interval.low, f"{key}_high": interval.high}
 
 
-def run_means(table: pd.DataFrame, values: pd.Series, by: str = "variant") -> pd.DataFrame:
+def run_means(
+    table: pd.DataFrame,
+    values: pd.Series,
+    by: str = "variant",
+    *,
+    guesses: pd.Series | None = None,
+    surprise: float | None = None,
+) -> pd.DataFrame:
     """Mean, scatter and count of `values` for each group and run, leaving out NaN.
 
     `size` is the count that intervals rest on. Copies of one game, where `table` has a column
-    `copies`, reduce it by Kish's formula: 40 copies of a single game have the size 1.
+    `copies`, reduce it by Kish's formula: 40 copies of a single game have the size 1. Where it has a
+    column `weight`, the work goes to `weighted_run_means`, with `guesses` and `surprise`.
     """
     frame = pd.DataFrame(
         {
@@ -68,7 +77,11 @@ def run_means(table: pd.DataFrame, values: pd.Series, by: str = "variant") -> pd
             "value": values.astype(float),
             "copies": table.get("copies", 1),
         }
-    ).dropna(subset="value")
+    )
+    if "weight" in table and (table["weight"] != 1).any():
+        frame = frame.assign(weight=table["weight"], guess=np.nan if guesses is None else guesses)
+        return weighted_run_means(frame, surprise)
+    frame = frame.dropna(subset="value")
     grouped = frame.groupby(["group", "run"], sort=False, observed=True)
     count = grouped["value"].size()
     return pd.DataFrame(
@@ -91,16 +104,18 @@ class Estimates:
     def __init__(
         self, runs: pd.DataFrame, scale: Scale, *, paired: bool = False, baseline: str | None = None
     ) -> None:
-        self.runs = runs
         self.scale = scale
         self._groups, labels = pd.factorize(runs["group"].to_numpy())
         self.names: list[str] = list(labels)
         self.baseline = baseline if baseline in self.names else None
         self._rows = {name: self._groups == code for code, name in enumerate(self.names)}
         self._seeds = pd.factorize(runs["run"].to_numpy())[0]
-        self._means, scatter, self._counts, self._sizes = (
+        self._raw_means, scatter, self._counts, self._sizes = (
             runs[column].to_numpy(float) for column in ("mean", "scatter", "count", "size")
         )
+        # A weighted run can overshoot what is possible. Clipping before pooling would be a bias.
+        self._means = scale.possible(self._raw_means)
+        self.runs = runs.assign(mean=self._means)
         self._sampling = np.maximum(
             scale.variance(self._means, scatter, self._sizes), _TINY_VARIANCE
         )
@@ -119,7 +134,8 @@ class Estimates:
 
     def mean(self, name: str) -> float:
         rows = self._rows[name]
-        return float(np.average(self._means[rows], weights=self._counts[rows]))
+        mean = np.average(self._raw_means[rows], weights=self._counts[rows])
+        return float(self.scale.possible(np.asarray(mean)))
 
     def _error(self, name: str, spread: Spread) -> float:
         rows = self._rows[name]

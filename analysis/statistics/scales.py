@@ -14,6 +14,9 @@ class Scale(Enum):
     COUNT = auto()  # values from 0 up, on log(1 + value)
     PLAIN = auto()
 
+    def possible(self, means: Floats) -> Floats:
+        return np.clip(means, 0, 1) if self is Scale.RATE else means
+
     def forward(self, means: Floats) -> Floats:
         if self is Scale.RATE:
             return np.asarray(np.arcsin(np.sqrt(np.clip(means, 0, 1))))

@@ -16,6 +16,8 @@
     document.querySelector("nav").prepend(home);
   }
 
+  if (!variants.length) return;
+
   function shape(parent, tag, attributes, text) {
     const node = document.createElementNS(byId("board").namespaceURI, tag);
     for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
