@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ GAME_COLUMNS = (
     *("plies", "opening_plies", "white_score", "termination", "values"),
 )
 GAME_TABLES = ("games", "breadth", "set_openings")
-GAME_DEFAULTS = {"weight": 1.0, "forecast": np.nan}
+GAME_DEFAULTS: dict[str, Any] = {"weight": 1.0, "forecast": np.nan, "search": "mcts", "nodes": 0}
 OPTIONAL_TABLES = {
     "lines": ("variant", "run", "line", "ply", "entropy", "legal_moves"),
     "sound": ("variant", "run", "line", "ply", "sound_moves", "legal_moves"),
@@ -59,6 +59,12 @@ def _check_games(name: str, games: pd.DataFrame) -> None:
             f"The table {name!r} has a weight that does not fit its game. It is 1 without a "
             "forecast; with one it is at least 1, or 0 where 'white_score' is the forecast."
         )
+    deep = (games["simulations"] == 0) & (games["nodes"] > 0)
+    if (games["search"] != np.where(deep, "alpha-beta", "mcts")).any():
+        raise AnalysisError(
+            f"The table {name!r} has a search that does not fit its budget. It is 'alpha-beta' "
+            "with nodes and 0 simulations, and otherwise 'mcts'."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +74,8 @@ class StudyData:
     `paired` says that run k of every variant grew from the same agent, and `parents` how many such
     agents there are, if not one for each k. The `pretrained` variants began with far more training
     behind them than the others. `headline_simulations` is the budget that the verdict rests on, by
-    default the one with most games. `method`, `command` and `notes` are printed as they are.
+    default the one with most games; never one given in nodes.
+    `method`, `command` and `notes` are printed as they are.
     """
 
     variants: Mapping[str, Variant]
@@ -113,6 +120,8 @@ class StudyData:
                 f"The baseline {self.baseline!r} is not among the variants: "
                 f"{', '.join(self.variants)}."
             )
+        if (self.games["nodes"] > 0).all():
+            raise AnalysisError("A verdict needs games whose budget was given in simulations.")
         if self.headline.empty:
             raise AnalysisError(f"No games were played at {self.budget} simulations.")
         if self.breadth is not None and self.headline_margin is None:
@@ -131,12 +140,13 @@ class StudyData:
         """Simulations a move in the games that the verdict rests on. 0: games from elsewhere."""
         if self.headline_simulations is not None:
             return self.headline_simulations
-        return int(self.games["simulations"].mode().max())
+        return int(self.games.loc[self.games["nodes"] == 0, "simulations"].mode().max())
 
     @cached_property
     def headline(self) -> pd.DataFrame:
         """The games that the verdict rests on."""
-        return self.games[self.games["simulations"] == self.budget].reset_index(drop=True)
+        chosen = (self.games["simulations"] == self.budget) & (self.games["nodes"] == 0)
+        return self.games[chosen].reset_index(drop=True)
 
     @cached_property
     def names(self) -> list[str]:

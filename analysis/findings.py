@@ -7,9 +7,10 @@ import pandas as pd
 
 from analysis.data import StudyData
 from analysis.measures import diversity, health, new_rule, openings, replay
+from analysis.measures.budgets import Budget, by_budget
 from analysis.measures.health import Caution
 from analysis.measures.outcomes import Outcomes, outcomes, with_copies
-from analysis.measures.robustness import Holds, holds, ladder_table
+from analysis.measures.robustness import Holds, Rungs, holds, ladder_table
 from analysis.measures.stopping import whole_games
 from analysis.measures.swings import swings
 from analysis.statistics.estimates import NO_INTERVAL, Difference, Estimates, columns
@@ -26,20 +27,24 @@ class Findings:
     def __init__(self, data: StudyData) -> None:
         self.data = data
         self.names = data.names
+        self.budget = Budget(data.budget)
         self.games = with_copies(data.headline)
         self.whole_games = whole_games(self.games)
         self.outcomes = outcomes(data, self.games)
 
     @cached_property
-    def budgets(self) -> dict[float, Outcomes]:
-        """Outcomes by simulations a move, lowest first."""
-        games, headline = self.data.games, self.data.budget
+    def budgets(self) -> dict[Budget, Outcomes]:
+        """Outcomes by search budget, weakest first."""
         return {
-            budget: self.outcomes
-            if budget == headline
-            else outcomes(self.data, games[games["simulations"] == budget])
-            for budget in sorted(games["simulations"].unique().tolist())
+            budget: self.outcomes if budget == self.budget else outcomes(self.data, games)
+            for budget, games in by_budget(self.data.games).items()
         }
+
+    @cached_property
+    def strongest(self) -> Budget | None:
+        """The strongest budget, unless that is the headline's."""
+        *_, last = self.budgets
+        return None if last == self.budget else last
 
     @cached_property
     def margins(self) -> dict[float, Outcomes]:
@@ -54,7 +59,7 @@ class Findings:
             for margin in sorted({*games["margin"].tolist(), headline})
         }
 
-    def holds(self, name: str, measure: str, rungs: dict[float, Outcomes]) -> Holds | None:
+    def holds(self, name: str, measure: str, rungs: Rungs) -> Holds | None:
         """How the difference in "draws" or "score" fares on the other rungs, if there are any."""
         headline = getattr(self.outcomes, measure).difference(name)
         tests: list[Difference] = []
@@ -62,7 +67,7 @@ class Findings:
         for rung, results in rungs.items():
             other = getattr(results, measure).difference(name)
             if results is not self.outcomes and not math.isnan(other.estimate):
-                is_weaker = rungs is self.budgets and rung < self.data.budget
+                is_weaker = isinstance(rung, Budget) and rung.strength < self.budget.strength
                 (weaker if is_weaker else tests).append(other)
         if math.isnan(headline.estimate) or not (tests or weaker):
             return None
@@ -143,8 +148,10 @@ class Findings:
     @cached_property
     def summary(self) -> pd.DataFrame:
         names = [*self.names, *(name for name in self.data.variants if name not in self.names)]
-        table = ladder_table(self.budgets, names, "simulations")
-        table.insert(2, "headline", table["simulations"] == self.data.budget)
+        table = ladder_table(self.budgets, names)
+        table.insert(
+            2, "headline", (table["simulations"] == self.data.budget) & (table["nodes"] == 0)
+        )
         best = self.best_play.set_index("variant") if len(self.best_play) else pd.DataFrame()
         extras = [
             {
@@ -160,7 +167,8 @@ class Findings:
             }
             for name in table["variant"]
         ]
-        return table.join(pd.DataFrame(extras))
+        last = ["search", "nodes"]
+        return table.drop(columns=last).join(pd.DataFrame(extras)).join(table[last])
 
 
 def summarise(data: StudyData) -> pd.DataFrame:

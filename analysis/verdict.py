@@ -204,7 +204,7 @@ def _more_work(findings: Findings, name: str, key: str) -> str:
 
 
 def _robustness(findings: Findings, name: str) -> list[str]:
-    stronger = max(findings.budgets) > findings.data.budget
+    stronger = findings.strongest
     sentences = []
     for key, (words, *_) in _MEASURES.items():
         by_budget = findings.holds(name, key, findings.budgets)
@@ -218,6 +218,10 @@ def _robustness(findings: Findings, name: str) -> list[str]:
         for status, sentence in _HOLDS.items():
             if where := " and ".join(place for place, state in states.items() if state is status):
                 sentences.append(sentence.format(measure=words, where=where))
+        if stronger and by_budget not in (None, Holds.NOWHERE):
+            change = getattr(findings.budgets[stronger], key).difference(name)
+            if not math.isnan(change.estimate):
+                sentences.append(f"With {stronger}, the change in {words} is {_change(change)}.")
     return sentences
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import special
 
 from analysis.data import AnalysisError
+from analysis.measures.budgets import by_budget
 from analysis.measures.outcomes import VERDICT_MEASURES, with_copies
 from analysis.measures.stopping import result_means
 from analysis.statistics.estimates import Estimates
@@ -94,9 +95,9 @@ def null_studies(
     if `paired`, its run k takes only agents that share a run number. There is a row for each study
     with whether each measure, and `any`, raised a false alarm; `.mean()` gives the rates.
     """
-    if games["simulations"].nunique() > 1:
-        raise AnalysisError("Null studies need games of one search budget; these have several.")
     games = with_copies(games)
+    if len(by_budget(games)) > 1:
+        raise AnalysisError("Null studies need games of one search budget; these have several.")
     tables = {
         name: result_means(games, measure).sort_values(["group", "run"], ignore_index=True)
         for name, measure in VERDICT_MEASURES.items()

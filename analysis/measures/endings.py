@@ -34,7 +34,7 @@ def endings(data: StudyData, games: pd.DataFrame, counts: pd.DataFrame) -> pd.Da
         part = part[part["weight"] > 0] if seen else part.assign(weight=1, plies=np.nan)
         causes = part.groupby("termination", observed=True)
         parts = causes["weight"].sum().to_numpy(float) / part["weight"].sum()
-        numbers = whole_parts(parts * totals[str(result)][name])
+        numbers = whole_parts(parts * totals[str(result)][str(name)])
         for (cause, own), share, number in zip(causes, parts, numbers, strict=True):
             (median,) = quantiles(own["plies"], own["weight"], [0.5])
             rows.append((name, result, cause, number, median, share))
@@ -42,17 +42,17 @@ def endings(data: StudyData, games: pd.DataFrame, counts: pd.DataFrame) -> pd.Da
         rows, columns=["variant", "result", "termination", "games", "median_plies", "of_result"]
     )
 
-    forecast = _result(games["forecast"])
-    shares = {}
-    for (result, cause), part in table.groupby(["result", "termination"]):
+    forecast, decided = _result(games["forecast"]), games["forecast"].notna()
+    shares: dict[object, Estimates] = {}
+    for ending, part in table.groupby(["result", "termination"]):
         expected = part.set_index("variant")["of_result"].reindex(games["variant"], fill_value=0)
         runs = run_means(
             games,
-            (games["result"] == result) & (games["termination"] == cause),
-            guesses=((forecast == result) * expected.to_numpy()).where(games["forecast"].notna()),
+            (games["result"] == ending[0]) & (games["termination"] == ending[1]),
+            guesses=((forecast == ending[0]) * expected.to_numpy()).where(decided),
             surprise=1,
         )
-        shares[result, cause] = Estimates(runs, Scale.RATE, paired=data.paired)
+        shares[ending] = Estimates(runs, Scale.RATE, paired=data.paired)
     return pd.DataFrame(
         row | columns("share", shares[row["result"], row["termination"]].level(name))
         for name in data.names

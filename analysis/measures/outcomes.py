@@ -19,7 +19,7 @@ def with_copies(games: pd.DataFrame) -> pd.DataFrame:
     moves = continued_moves(games)
     identity = pd.factorize(moves)[0] * len(games) + pd.factorize(games["start_fen"])[0]
     games = games.assign(identity=identity)
-    keys = ["variant", "run", "simulations", "identity"]
+    keys = ["variant", "run", "simulations", "nodes", "identity"]
     return games.assign(copies=games.groupby(keys, observed=True)["game"].transform("size"))
 
 

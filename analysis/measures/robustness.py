@@ -6,9 +6,12 @@ from enum import Enum
 
 import pandas as pd
 
+from analysis.measures.budgets import Budget
 from analysis.measures.outcomes import Outcomes
 from analysis.statistics import Interval
 from analysis.statistics.estimates import ALARM_RATE, Difference, columns
+
+Rungs = Mapping[Budget, Outcomes] | Mapping[float, Outcomes]  # by search budget, or by margin
 
 
 class Holds(Enum):
@@ -51,19 +54,23 @@ def holds(
     return Holds.OPEN if silent else Holds.YES
 
 
-def ladder_table(rungs: Mapping[float, Outcomes], names: list[str], key: str) -> pd.DataFrame:
-    """A row for each variant and rung, with the rung in the column `key`."""
+def ladder_table(rungs: Rungs, names: list[str]) -> pd.DataFrame:
+    """A row for each variant and rung: its `margin`, or its `simulations`, `search` and `nodes`."""
     rows = []
     for name in names:
         for rung, results in rungs.items():
             if name not in results.counts.index:
                 continue
+            first, last = {"margin": rung}, {}
+            if isinstance(rung, Budget):
+                first = {"simulations": rung.simulations}
+                last = {"search": rung.search, "nodes": rung.nodes}
             draws, score, length = results.draws, results.score, results.length
             rate = draws.level(name)
             rows.append(
                 {
                     "variant": name,
-                    key: rung,
+                    **first,
                     **{str(label): int(row[name]) for label, row in results.counts.items()},
                     **columns("draw_rate", rate),
                     **columns("draw_difference", draws.difference(name)),
@@ -78,6 +85,7 @@ def ladder_table(rungs: Mapping[float, Outcomes], names: list[str], key: str) ->
                     "decisiveness_high": 1 - rate.low,
                     **columns("plies", length.level(name)),
                     **columns("plies_difference", length.difference(name)),
+                    **last,
                 }
             )
     return pd.DataFrame(rows)

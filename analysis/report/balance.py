@@ -6,6 +6,7 @@ import pandas as pd
 
 from analysis.findings import Findings
 from analysis.measures import health
+from analysis.measures.budgets import Budget
 from analysis.measures.outcomes import pairwise
 from analysis.measures.robustness import ladder_table
 from analysis.report.blocks import VARIANT, Block, Column, Figure, LeftOut, Table, whole
@@ -82,11 +83,12 @@ def _long(matrix: pd.DataFrame) -> pd.DataFrame:
 
 
 def robustness(findings: Findings, painter: Painter) -> Iterator[Block]:
+    in_nodes = any(budget.nodes for budget in findings.budgets)
     yield from _ladder(
         findings,
         painter,
         "simulations",
-        ("Simulations a move", "as search grows"),
+        ("Simulations a move" + ", or nodes" * in_nodes, "as search grows"),
         "Play is stronger to the right. Trust a gap between lines that stays or widens.",
         "Results at other search budgets",
     )
@@ -135,24 +137,33 @@ def _ladder(
     if len(rungs) < 2:
         yield LeftOut(title)
         return
-    table = ladder_table(rungs, findings.names, key)
+    table = ladder_table(rungs, findings.names)
+    if key == "simulations":
+        labels = [Budget(*pair).label for pair in zip(table[key], table["nodes"], strict=True)]
+        order = [budget.label for budget in findings.budgets]
+    else:
+        labels, order = ([f"{margin:,g}" for margin in it] for it in (table[key], findings.margins))
+    shown = table.assign(rung=labels)
     axis, when = words
     measures = {"draw_rate": "Draws", "white_score": "White's score"}
     if key == "simulations":
         measures["plies"] = "Plies in a game"
     for measure, label in measures.items():
-        if table[measure].notna().any():
+        known = shown.dropna(subset=measure)
+        if steps := [step for step in order if step in set(known["rung"])]:
+            known = known.assign(step=known["rung"].map(steps.index))
+            ticks = [step.replace(" ", "\n") for step in steps]
             yield Figure(
                 f"{measure.replace('_', '-')}-by-{key}",
                 f"{label} {when}",
                 f"{reading} Upright lines are 95% intervals.",
                 painter.trend(
-                    table, key, measure, (axis, label), rate=measure != "plies", rungs=True
+                    known, "step", measure, (axis, label), rate=measure != "plies", rungs=ticks
                 ),
             )
-    rung = Column(key, key.capitalize(), "{:,g}".format)
+    rung = Column("rung", axis if key == "simulations" else "Margin", "{}".format)
     columns = (VARIANT, rung, Column("games", "Games", whole), *_RATES)
-    yield Table(f"by-{key}", title, reading, table, columns, folded=True)
+    yield Table(f"by-{key}", title, reading, table, columns, shown, folded=True)
 
 
 def _holds(findings: Findings) -> Iterator[Block]:

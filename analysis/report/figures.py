@@ -146,15 +146,14 @@ class Painter:
         labels: tuple[str, str],
         *,
         rate: bool = False,
-        rungs: bool = False,
+        rungs: Sequence[str] = (),
     ) -> str:
-        """A line for each variant. `rungs` spaces the values of `x` evenly and draws intervals.
+        """A line for each variant. With `rungs`, `x` is an index into them, and intervals show.
 
         Many variants get a small panel each, beside the baseline.
         """
         table = table.dropna(subset=y)
         names = [name for name in self.names if (table["variant"] == name).any()]
-        steps = sorted(table[x].unique())
 
         def draw(axes: Axes, shown: list[str], ticks: int) -> list[Line2D]:
             handles = []
@@ -162,7 +161,7 @@ class Painter:
                 part = table[table["variant"] == name].sort_values(x)
                 across = part[x].to_numpy(float)
                 if rungs:
-                    across = np.searchsorted(steps, across) + (index - (len(shown) - 1) / 2) * 0.06
+                    across = across + (index - (len(shown) - 1) / 2) * 0.06
                     limits = part[f"{y}_low"], part[f"{y}_high"]
                     axes.vlines(across, *limits, color=self.colours[name], alpha=0.45, linewidth=1)
                 handles += axes.plot(
@@ -175,8 +174,8 @@ class Painter:
                     linewidth=0.4 + ticks / 5,
                 )
             if rungs:
-                axes.set_xticks(range(len(steps)), [f"{step:,g}" for step in steps])
-                axes.set_xlim(-0.35, len(steps) - 0.65)
+                axes.set_xticks(range(len(rungs)), rungs)
+                axes.set_xlim(-0.35, len(rungs) - 0.65)
             else:
                 axes.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, steps=[1, 2, 5, 10]))
                 axes.xaxis.set_major_formatter(EngFormatter(sep=""))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from analysis.data import GAME_TABLES
 from analysis.findings import Findings
+from analysis.measures import budgets
 from analysis.measures.health import LOWEST_SCORES
 from analysis.measures.robustness import Holds
 from analysis.measures.stopping import stops
@@ -113,21 +114,21 @@ def _stopping(findings: Findings) -> Iterator[Check]:
     yield Check("plain" if tally.finished else "mind", "Decided games were stopped", text + pgn)
 
 
+def _detectable(measure: Estimates) -> str:
+    sizes = sorted(map(measure.detectable, measure.differences))
+    return " to ".join(dict.fromkeys(map(rough_points, (sizes[0], sizes[-1]))))
+
+
 def _power(findings: Findings) -> Check:
     results = findings.outcomes
-
-    def span(measure: Estimates) -> str:
-        sizes = sorted(map(measure.detectable, measure.differences))
-        return " to ".join(dict.fromkeys(map(rough_points, (sizes[0], sizes[-1]))))
-
     text = (
-        f"That is in the draw rate; in White's score it is {span(results.score)}. Such a change is "
-        "found four times in five."
+        f"That is in the draw rate; in White's score it is {_detectable(results.score)}. Such a "
+        "change is found four times in five."
     )
     if results.draws.spread.degrees or results.score.spread.degrees:
         text += " The risk of any false verdict on these two is about 5%."
     blunt = min(map(results.draws.detectable, results.draws.differences)) > 0.2
-    title = f"Smallest detectable change: {span(results.draws)} points"
+    title = f"Smallest detectable change: {_detectable(results.draws)} points"
     return Check("mind" if blunt else "plain", title, text)
 
 
@@ -135,10 +136,7 @@ def _ladders(findings: Findings) -> Check:
     tried = [
         words
         for rungs, words in (
-            (
-                findings.budgets,
-                f"at {listed(f'{rung:,}' for rung in findings.budgets)} simulations",
-            ),
+            (findings.budgets, budgets.in_words(list(findings.budgets))),
             (findings.margins, f"under {len(findings.margins)} breadths of opening"),
         )
         if len(rungs) > 1
@@ -156,7 +154,7 @@ def _ladders(findings: Findings) -> Check:
         for measure in ("draws", "score")
         for rungs in (findings.budgets, findings.margins)
     ]
-    text = f"Games were played {listed(tried)}."
+    text = f"Games were played {listed(tried)}.{_stronger_play(findings)}"
     if {Holds.FADES, Holds.GROWS, Holds.REVERSES, Holds.ELSEWHERE} & set(states):
         return Check("mind", "Some verdicts depend on the play", text)
     if Holds.OPEN in states:
@@ -164,6 +162,28 @@ def _ladders(findings: Findings) -> Check:
     if Holds.YES in states:
         return Check("good", "The differences hold in other play", text)
     return Check("plain", "Tried in other play too", text)
+
+
+def _stronger_play(findings: Findings) -> str:
+    """What the strongest budget does to draws, and how much its games could miss."""
+    if findings.strongest is None:
+        return ""
+    strong, usual = findings.budgets[findings.strongest], findings.outcomes
+    text = ""
+    both = set(strong.draws.names) & set(usual.draws.names)
+    if name := next((name for name in findings.names if name in both), None):
+        rate, low, high = (number(100 * value, 0) for value in strong.draws.level(name))
+        games = counted(strong.counts["games"][name], "game")
+        text = (
+            f" In the strongest play, {rate}% of {games} of {name} are drawn ({low} to {high}), "
+            f"against {percent(usual.draws.mean(name), 0)} at {findings.budget}."
+        )
+    if strong.draws.differences:
+        text += (
+            f" There, a change between rules below {_detectable(strong.draws)} points in draws, or "
+            f"{_detectable(strong.score)} in White's score, could be missed."
+        )
+    return text
 
 
 def _fitness(findings: Findings) -> Check:

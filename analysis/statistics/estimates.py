@@ -67,8 +67,8 @@ def run_means(
     """Mean, scatter and count of `values` for each group and run, leaving out NaN.
 
     `size` is the count that intervals rest on. Copies of one game, where `table` has a column
-    `copies`, reduce it by Kish's formula: 40 copies of a single game have the size 1. Where it has a
-    column `weight`, the work goes to `weighted_run_means`, with `guesses` and `surprise`.
+    `copies`, reduce it by Kish's formula: 40 copies of a single game have the size 1. A table
+    with a column `weight` goes to `weighted_run_means`, with `guesses` and `surprise`.
     """
     frame = pd.DataFrame(
         {

@@ -65,7 +65,7 @@ def _runs(rows: pd.DataFrame, surprise: float | None) -> pd.DataFrame:
         )
 
 
-def quantiles(values: pd.Series, weights: pd.Series, levels: Sequence[float]) -> Floats:
+def quantiles(values: pd.Series, weights: pd.Series, levels: Sequence[float]) -> np.ndarray:
     if (weights == 1).all():
         return values.quantile(list(levels)).to_numpy(float)
     return np.quantile(

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from analysis.data import with_defaults
+from analysis.measures.budgets import Budget, by_budget
 from analysis.statistics import Interval
 from analysis.statistics.estimates import Difference
 from analysis.wording import MISSING, number, percent, points
@@ -58,29 +60,32 @@ def _outcomes(folder: Path, measure: str) -> str:
     return _markdown(header, rows)
 
 
+def _rungs(folder: Path) -> dict[Budget, pd.DataFrame]:
+    return by_budget(with_defaults(by_variant(folder, "summary")))
+
+
 def _correlations(folder: Path) -> str:
     rows = []
     for measure, label in _MEASURES.items():
-        for budget, rung in by_variant(folder, "summary").groupby("simulations"):
+        for budget, rung in _rungs(folder).items():
             if measure == "draw_rate" or rung["headline"].all():
                 measured, sampled = rank_correlation(rung, measure)
                 ends = (f"{_fine(it.low)} to {_fine(it.high)}" for it in (measured, sampled))
-                rows.append((label, f"{budget:,}", _fine(measured.estimate), *ends))
+                rows.append((label, budget.label, _fine(measured.estimate), *ends))
     header = ("Measure", "Simulations", "Correlation", "For these rules", "For rules like them")
     return _markdown(header, rows)
 
 
 def _ladder(folder: Path) -> str:
-    summary = by_variant(folder, "summary")
-    budgets, rows = sorted(summary["simulations"].unique()), []
-    for name, rungs in summary.groupby("variant", sort=False):
-        rungs = [row for _, row in rungs.sort_values("simulations").iterrows()]
+    budgets, rows = _rungs(folder), []
+    for name in by_variant(folder, "summary").index.unique():
+        rungs = [rung.loc[name] for rung in budgets.values() if name in rung.index]
         if name == quoted.BASELINE:
             cells = [_ranged(interval(row, "draw_rate"), percent) for row in rungs]
             rows.insert(0, (f"{name}: draw rate", *cells))
         else:
             rows.append((name, *(_change(difference(row, "draw_rate")) for row in rungs)))
-    return _markdown(("Simulations a move", *(f"{budget:,}" for budget in budgets)), rows)
+    return _markdown(("Simulations a move", *(budget.label for budget in budgets)), rows)
 
 
 def _piece_values(folder: Path) -> str:
