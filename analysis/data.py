@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ GAME_COLUMNS = (
     *("variant", "run", "simulations", "game", "start_fen", "moves", "san"),
     *("plies", "opening_plies", "white_score", "termination", "values"),
 )
+GAME_TABLES = ("games", "breadth", "set_openings")
+GAME_DEFAULTS: dict[str, Any] = {"weight": 1.0, "forecast": np.nan, "search": "mcts", "nodes": 0}
 OPTIONAL_TABLES = {
     "lines": ("variant", "run", "line", "ply", "entropy", "legal_moves"),
     "sound": ("variant", "run", "line", "ply", "sound_moves", "legal_moves"),
@@ -37,6 +40,33 @@ class AnalysisError(ValueError):
     """The games or tables cannot be made into a report."""
 
 
+def with_defaults(games: pd.DataFrame) -> pd.DataFrame:
+    """`games` with the optional columns, whose absent cells take their defaults."""
+    return games.assign(
+        **{
+            key: games[key].fillna(default).astype(type(default)) if key in games else default
+            for key, default in GAME_DEFAULTS.items()
+        }
+    )
+
+
+def _check_games(name: str, games: pd.DataFrame) -> None:
+    weight, forecast = games["weight"], games["forecast"]
+    stopped = (weight == 0) & (games["white_score"] == forecast)
+    finished = weight.between(1, np.inf, inclusive="left") & forecast.between(0, 1)
+    if not (stopped | finished | (weight == 1) & forecast.isna()).all():
+        raise AnalysisError(
+            f"The table {name!r} has a weight that does not fit its game. It is 1 without a "
+            "forecast; with one it is at least 1, or 0 where 'white_score' is the forecast."
+        )
+    deep = (games["simulations"] == 0) & (games["nodes"] > 0)
+    if (games["search"] != np.where(deep, "alpha-beta", "mcts")).any():
+        raise AnalysisError(
+            f"The table {name!r} has a search that does not fit its budget. It is 'alpha-beta' "
+            "with nodes and 0 simulations, and otherwise 'mcts'."
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class StudyData:
     """Everything that was measured. Only `games` is needed; an empty table counts as absent.
@@ -44,7 +74,8 @@ class StudyData:
     `paired` says that run k of every variant grew from the same agent, and `parents` how many such
     agents there are, if not one for each k. The `pretrained` variants began with far more training
     behind them than the others. `headline_simulations` is the budget that the verdict rests on, by
-    default the one with most games. `method`, `command` and `notes` are printed as they are.
+    default the one with most games; never one given in nodes.
+    `method`, `command` and `notes` are printed as they are.
     """
 
     variants: Mapping[str, Variant]
@@ -80,11 +111,17 @@ class StudyData:
                 object.__setattr__(self, name, None)
             elif table is not None:
                 self._check(name, table, columns)
+        for name in GAME_TABLES:
+            if (table := getattr(self, name)) is not None:
+                object.__setattr__(self, name, table := with_defaults(table))
+                _check_games(name, table)
         if self.baseline is not None and self.baseline not in self.variants:
             raise AnalysisError(
                 f"The baseline {self.baseline!r} is not among the variants: "
                 f"{', '.join(self.variants)}."
             )
+        if (self.games["nodes"] > 0).all():
+            raise AnalysisError("A verdict needs games whose budget was given in simulations.")
         if self.headline.empty:
             raise AnalysisError(f"No games were played at {self.budget} simulations.")
         if self.breadth is not None and self.headline_margin is None:
@@ -103,12 +140,13 @@ class StudyData:
         """Simulations a move in the games that the verdict rests on. 0: games from elsewhere."""
         if self.headline_simulations is not None:
             return self.headline_simulations
-        return int(self.games["simulations"].mode().max())
+        return int(self.games.loc[self.games["nodes"] == 0, "simulations"].mode().max())
 
     @cached_property
     def headline(self) -> pd.DataFrame:
         """The games that the verdict rests on."""
-        return self.games[self.games["simulations"] == self.budget].reset_index(drop=True)
+        chosen = (self.games["simulations"] == self.budget) & (self.games["nodes"] == 0)
+        return self.games[chosen].reset_index(drop=True)
 
     @cached_property
     def names(self) -> list[str]:
