@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from azrun.arrays import Arrays
 from azrun.networks.choice import network_of
 from azrun.search.interface import Line, Thought
+from azrun.search.thinking import Thinker, Thinkers
 from variants import Board, Variant
 from variants.notation.moves import Move
 
@@ -16,7 +17,8 @@ class Agent:
     """The weights say which network it is. The search raises its prior to `prior_power`."""
 
     def __init__(self, variant: Variant, weights: Arrays, prior_power: float | None = None) -> None:
-        network = network_of(variant, weights)
+        self.network = network = network_of(variant, weights)
+        self.weights = weights
         self.variant, self.prior_power = variant, prior_power or network.playing_power
         self.search = network.search(weights, self.prior_power)
 
@@ -83,4 +85,12 @@ class Agent:
         edges = self.search.edges[: root["end_edge"]].copy()
         move = self.variant.notation.move(int(edges["move"][best]))
         value = edges["value"][best] if edges["visits"][best] else root["value"]
-        return Thought(move, float(value), edges["prior"], edges["visits"], edges["value"])
+        return Thought(
+            move, float(value), edges["prior"], edges["visits"], edges["value"], float(root["draw"])
+        )
+
+
+def thinkers_of(agent: Agent, reuse: bool) -> Thinkers:
+    network = agent.network
+    deep = Thinker(network.deep_search(agent.weights), reuse) if network.searches_deeply else None
+    return Thinkers(Thinker(agent, reuse), deep)

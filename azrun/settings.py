@@ -1,7 +1,8 @@
 """Every key of a study file, with its type and default."""
 
+import math
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -13,10 +14,15 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError
 
-SETTINGS_VERSION = 1
+SETTINGS_VERSION = 2
 NO_BASELINE = "none"
 MOST_POSITIONS = 10**10
 
+MOST_DEEP_NODES = 10**9
+NODES_PER_SIMULATION = 2  # a simulation takes as long as about so many nodes of the deep search
+DEEP_FROM_NODES = 3_000  # from here on it is the stronger, in chess
+
+SearchName = Literal["auto", "mcts", "alpha-beta"]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Simulations = Annotated[int, Field(ge=1, le=100_000)]
 Positions = Annotated[int, Field(ge=100, le=MOST_POSITIONS)]
@@ -201,8 +207,22 @@ class GateSettings(Settings):
 
 
 class Rung(Settings):
-    simulations: Simulations
+    simulations: Simulations | None = Field(None, description="A budget for the tree search.")
+    deep_nodes: int | None = Field(
+        None, ge=1, le=MOST_DEEP_NODES, description="A budget in nodes, in its place."
+    )
+    search: SearchName = Field("auto", description="Which search spends deep_nodes.")
     games: Count
+
+    @model_validator(mode="after")
+    def _has_one_budget(self) -> Self:
+        if (self.simulations is None) == (self.deep_nodes is None):
+            raise PydanticCustomError("budget", "expected either simulations or deep_nodes")
+        if self.simulations and self.search == "alpha-beta":
+            raise PydanticCustomError(
+                "budget", "expected deep_nodes, since alpha-beta has no simulations"
+            )
+        return self
 
 
 class MeasureSettings(Settings):
@@ -211,6 +231,9 @@ class MeasureSettings(Settings):
     simulations: Simulations = Field(200, description="The budget that the verdict rests on.")
     games: int = Field(300, ge=1, le=1_000_000, description="Games at that budget.")
     max_plies: int = Field(512, ge=1, le=10_000, description="A longer game is cut off.")
+    finish_decided: float = Field(
+        1.0, ge=0.05, le=1, description="The share of decided games that is played to the end."
+    )
     ladder: list[Rung] = Field([], description="Games at other budgets.")
     lines: Count = Field(200, description="Lines of 20 plies sampled from the network's prior.")
     sound_lines: Count = Field(30, description="Openings along which sound moves are counted.")
@@ -267,3 +290,12 @@ class StudySettings(Settings):
     opening: OpeningSettings = OpeningSettings()
     measure: MeasureSettings = MeasureSettings()
     health: HealthSettings = HealthSettings()
+
+
+def is_deep(search: SearchName, nodes: float) -> bool:
+    """Whether a network that has a deep search should use it, on a budget of so many nodes."""
+    return search == "alpha-beta" or (search == "auto" and nodes >= DEEP_FROM_NODES)
+
+
+def simulations_for(nodes: int) -> int:
+    return math.ceil(nodes / NODES_PER_SIMULATION)

@@ -8,10 +8,11 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple, cast, get_args
 
 from azrun.arrays import Arrays
 from azrun.errors import StudyError
+from azrun.settings import MOST_DEEP_NODES, NODES_PER_SIMULATION, SearchName
 from azrun.store import shipped
 from azrun.store.agents import StoredAgent, find_agent
 from azrun.store.files import file_name
@@ -26,7 +27,7 @@ MOST_SIMULATIONS = 1_000_000
 USUAL_TIMEOUT = 60
 _BUDGETS = ("nodes", "movetime", "clock")
 _KEYS: dict[Kind, tuple[str, ...]] = {
-    "agent": ("name", *_BUDGETS, "run", "checkpoint"),
+    "agent": ("name", *_BUDGETS, "deep_nodes", "search", "run", "checkpoint"),
     "engine": ("name", *_BUDGETS, "depth", "timeout"),
     "rollout": ("name", *_BUDGETS),
     "greedy": ("name",),
@@ -42,6 +43,8 @@ class Budget(NamedTuple):
     movetime: int | None = None  # milliseconds
     clock: tuple[float, float] | None = None  # seconds for the game, and added after each move
     depth: int | None = None
+    deep_nodes: int | None = None
+    search: SearchName | None = None  # of an agent; by default the better one
 
     def __str__(self) -> str:
         parts = [
@@ -49,6 +52,8 @@ class Budget(NamedTuple):
             self.movetime and f"{self.movetime:,} ms",
             self.clock and f"{self.clock[0]:g}+{self.clock[1]:g} s",
             self.depth and f"depth {self.depth}",
+            self.deep_nodes and f"{self.deep_nodes:,} deep nodes",
+            self.search,
         ]
         return ", ".join(part for part in parts if isinstance(part, str))
 
@@ -65,7 +70,9 @@ class Entrant:
 
 
 def agent_entrant(stored: StoredAgent, budget: Budget, name: str | None = None) -> Entrant:
-    stored.agent()  # its error names the file, which a worker's could not
+    agent = stored.agent()  # its error names the file, which a worker's could not
+    if budget.search == "alpha-beta":
+        agent.network.deep_search(stored.weights)  # refused here, if it has none
     return Entrant("agent", name or stored.name, budget, stored.weights)
 
 
@@ -201,7 +208,21 @@ class _Spec:
                 f"{self.what} needs a budget: nodes, movetime, clock or depth, as in "
                 f"{self.what},nodes=20000"
             )
-        return budget if any(budget) else Budget(USUAL_NODES)
+        deep, search = self.whole("deep_nodes", MOST_DEEP_NODES), self.keys.get("search")
+        if search not in (None, *get_args(SearchName)):
+            raise StudyError(f'{self.what}: search is auto, mcts or alpha-beta, not "{search}".')
+        if nodes and (deep or search == "alpha-beta"):
+            raise StudyError(
+                f"{self.what}: nodes are simulations of the tree search. For alpha-beta, give "
+                "deep_nodes or a time instead."
+            )
+        if not (any(budget) or deep):
+            budget, deep = (
+                (budget, USUAL_NODES * NODES_PER_SIMULATION)
+                if search == "alpha-beta"
+                else (Budget(USUAL_NODES), None)
+            )
+        return budget._replace(deep_nodes=deep, search=cast(SearchName | None, search))
 
     def whole(self, key: str, most: int = 10**12) -> int | None:
         if (text := self.keys.get(key)) is None:

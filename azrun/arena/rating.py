@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import accumulate, combinations
 from pathlib import Path
 
 import pandas as pd
@@ -19,13 +19,9 @@ from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
 from azrun.networks.choice import network_of
 from azrun.seeds import seed_for
-from azrun.settings import StudySettings
 from azrun.store.agents import StoredAgent, checkpoints, find_agent
 from azrun.store.contents import check_no_links
 from azrun.store.files import file_name, read_lines, write_atomically
-from azrun.store.manifest import read_manifest
-from azrun.store.runs import Run
-from azrun.training.generations import generations
 from azrun.uci.names import is_chess
 from azrun.workers.pool import WorkerPool, count_workers
 from azrun.workers.warmup import compile_kernels
@@ -67,7 +63,7 @@ def rate(
         raise StudyError("--levels are from 0 to 20, and --ladder-games is 0 or more.")
     terms, workers, path = Terms(games, seed), count_workers(workers), Path(folder).expanduser()
     last = find_agent(path, variant, run, trust_hooks=trust_hooks)
-    rules, stages = last.variant, list(_stages(last, read_manifest(path).settings))
+    rules, stages = last.variant, list(_stages(last))
     if len(stages) < 2:
         raise StudyError(f"{last.run.name} has only one checkpoint so far, and a rating needs two.")
     players = [agent_entrant(it, Budget(simulations), f"{it.checkpoint:,}") for it, _ in stages]
@@ -134,29 +130,21 @@ def _check_is_free(target: Path) -> None:
             raise StudyError(f"{target / name} is not from a rating. Give another --out.")
 
 
-def _stages(last: StoredAgent, settings: StudySettings) -> Iterator[tuple[StoredAgent, float]]:
+def _stages(last: StoredAgent) -> Iterator[tuple[StoredAgent, float]]:
     """Each checkpoint, with the seconds of training behind it. A parent's count if the rules do."""
     before = 0.0
     for run in filter(None, (last.run.parent, last.run)):
-        seconds = _seconds(run, settings)
+        log = read_lines(run.log_path)
+        played = [run.inherited, *(entry.get("positions", 0) for entry in log)]
+        seconds = list(accumulate((entry.get("seconds", 0) for entry in log), initial=before))
         for mark in checkpoints(run) if run.variant == last.run.variant else []:
-            if mark in seconds:
+            if mark in run.checkpoints:
+                misses = [abs(it - mark) for it in played]  # games are played to their end
                 yield (
                     StoredAgent(last.variant, run, mark, run.weights(mark)),
-                    before + seconds[mark],
+                    seconds[misses.index(min(misses))],
                 )
-        before += seconds[run.positions]
-
-
-def _seconds(run: Run, settings: StudySettings) -> dict[int, float]:
-    """By the positions at which each generation was planned to end."""
-    logged = {
-        entry.get("generation"): entry.get("seconds", 0) for entry in read_lines(run.log_path)
-    }
-    found, total = {}, 0.0
-    for generation in generations(settings, run.inherited, run.budgets):
-        found[generation.positions] = total = total + logged.get(generation.number, 0)
-    return found
+        before = seconds[-1]
 
 
 def _stockfish(

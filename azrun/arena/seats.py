@@ -1,18 +1,19 @@
 """An entrant at the board."""
 
+import math
 import time
 from abc import ABC, abstractmethod
 from collections import deque
 from typing import NamedTuple
 
-from azrun.agent import Agent
+from azrun.agent import Agent, thinkers_of
 from azrun.arena import engines
 from azrun.arena.entrants import MOST_SIMULATIONS, Entrant
 from azrun.games.game import Choice, Game
 from azrun.games.players import fixed_player, searching_player
-from azrun.search.interface import Searcher
 from azrun.search.rollout import Rollout
-from azrun.search.thinking import Thinker, seconds_for_a_move
+from azrun.search.thinking import Thinker, Thinkers, seconds_for_a_move
+from azrun.settings import MOST_DEEP_NODES
 from azrun.uci.client import Engine, EngineError
 from variants import IllegalMoveError, Variant
 
@@ -70,28 +71,38 @@ class OwnSeat(Seat):
     def __init__(self, entrant: Entrant, variant: Variant) -> None:
         super().__init__(entrant)
         budget = entrant.budget
-        nodes, self._thinker = budget.nodes or 1, None
+        self._is_timed = bool(budget.movetime or budget.clock)
         if entrant.weights is None:
-            search: Searcher = Rollout(variant)
-            self._player = fixed_player(variant, entrant.kind, nodes)
+            self._thinkers = Thinkers(Thinker(Rollout(variant)))
+            self._player = fixed_player(variant, entrant.kind, budget.nodes or 1)
         else:
-            search = Agent(variant, entrant.weights)
-            self._player = searching_player(search, nodes)
-        if budget.movetime or budget.clock:
-            self._thinker = Thinker(search, reuse=True)
+            self._thinkers = thinkers_of(Agent(variant, entrant.weights), reuse=True)
+            thinker, limit = self._pick(None)
+            self._player = searching_player(thinker.search, limit or 1)
 
     def prepare(self) -> None:
-        if self._thinker:
-            self._thinker.warm_up()
+        if self._is_timed:
+            self._thinkers.warm_up()
 
     def _choose(self, game: Game) -> Choice:
-        if self._thinker is None:
+        if not self._is_timed:
             return self._player(game)
-        budget, seed = self.entrant.budget, game.generator.getrandbits(64)
-        limits = [budget.movetime / 1000] if budget.movetime else []
-        limits += [seconds_for_a_move(*self.clock)] if self.clock else []
-        steps = self._thinker.steps(game.board, budget.nodes or MOST_SIMULATIONS, min(limits), seed)
-        return Choice(*deque(steps, maxlen=1)[0][:2])
+        movetime, seed = self.entrant.budget.movetime, game.generator.getrandbits(64)
+        seconds = min(
+            movetime / 1000 if movetime else math.inf,
+            seconds_for_a_move(*self.clock) if self.clock else math.inf,
+        )
+        thinker, limit = self._pick(seconds)
+        most = MOST_SIMULATIONS if thinker is self._thinkers.tree else MOST_DEEP_NODES
+        return Choice(
+            *deque(thinker.steps(game.board, limit or most, seconds, seed), maxlen=1)[0][:2]
+        )
+
+    def _pick(self, seconds: float | None) -> tuple[Thinker, int | None]:
+        budget = self.entrant.budget
+        return self._thinkers.choose(
+            budget.search or "auto", budget.nodes, budget.deep_nodes, seconds
+        )
 
 
 class EngineSeat(Seat):

@@ -75,6 +75,8 @@ class Benchmark:
     scaling: Scaling | None  # None with one worker
     processor: str
     software: dict[str, str]
+    deep_nodes_per_second: float
+    deep_ratio: float | None  # for each of Stockfish's nodes
 
 
 def bench(
@@ -99,7 +101,7 @@ def bench(
     network = network_for(rules, settings)
     compile_kernels(listener)
 
-    name, nodes, simulations, positions = None, [], [], []
+    name, nodes, simulations, positions, deep = None, [], [], [], []
     with WorkerPool(1) as worker:
         weights, on_one = _run(small, worker, 1, listener)
         for number in range(ROUNDS):
@@ -111,6 +113,11 @@ def bench(
             play = worker.submit(timed_play, network, weights, key, ROUND_SECONDS).result()
             simulations.append(float(round(play.simulations / play.seconds)))
             positions.append(float(round(len(play.samples) / play.seconds)))
+            deep.append(
+                worker.submit(
+                    timings.deep_search, network, weights, PART_SHARE * ROUND_SECONDS
+                ).result()
+            )
         memory = worker.submit(timings.peak_memory_mb).result()
 
         listener(Notice("Timing move generation, the network and the learner."))
@@ -156,6 +163,8 @@ def bench(
         scaling=scaling,
         processor=_processor(),
         software=planning.software(),
+        deep_nodes_per_second=median(deep),
+        deep_ratio=round(median(deep) / median(nodes), 3) if nodes else None,
     )
 
 

@@ -12,9 +12,10 @@ from azrun.networks.fast.kernel.searching import revisit
 from azrun.networks.fast.search import FastSearch
 from azrun.networks.fast.speed import timed_play
 from azrun.networks.interface import Network
+from azrun.search.kernel.games import GamePlan
 from variants import Variant
 
-_SIMULATIONS = 400
+_SIMULATIONS, _DEEP_NODES = 400, 20_000
 _LONGEST_GAME = 120
 _DEEPEST_PERFT = 12
 
@@ -76,6 +77,8 @@ def warm_up(network: Network) -> None:
     weights = network.start(seed=0).weights
     learner(network, weights, 1e-3)
     Agent(network.variant, weights).think(network.variant.board(), 1)
+    if games := network.compiled_games(weights, GamePlan(1, 0, 1, 0, 0, 0.0, False)):
+        games(0, None, False)
 
 
 def peak_memory_mb() -> float | None:
@@ -85,3 +88,17 @@ def peak_memory_mb() -> float | None:
 
     unit = 1 if sys.platform == "darwin" else 1024
     return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6)
+
+
+def deep_search(network: Network, weights: Arrays, seconds: float) -> float:
+    """Nodes a second, along games."""
+    search, board, nodes = network.deep_search(weights), network.variant.board(), 0
+    search.think(board, 1)
+    started = time.perf_counter()
+    while (elapsed := time.perf_counter() - started) < seconds or not nodes:
+        if board.outcome() or board.ply == _LONGEST_GAME:
+            board = network.variant.board()
+        thought = search.think(board, _DEEP_NODES, reuse=True)
+        nodes += int(thought.visits.sum())
+        board.push(thought.best)
+    return float(round(nodes / elapsed))

@@ -66,6 +66,9 @@ def bench(
             f"({_spread(result.stockfish_by_round)}); {result.stockfish}"
         )
         lines["Ratio"] = f"{result.ratio:.2f}"
+    lines["Deep"] = f"{result.deep_nodes_per_second:,.0f} nodes a second in the deep search"
+    if result.deep_ratio is not None:
+        lines["Deep"] += f"; {result.deep_ratio:.2f} times Stockfish's"
     lines |= _parts(result)
     if scaling := result.scaling:
         lines["Scaling"] = (

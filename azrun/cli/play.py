@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -37,6 +37,14 @@ def play(
             metavar="N", min=0, help="The strength: 800 by default, 0 for instinct alone."
         ),
     ] = None,
+    deep_nodes: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Stronger play: a budget in nodes, such as 100000."),
+    ] = None,
+    search: Annotated[
+        Literal["auto", "mcts", "alpha-beta"],
+        typer.Option(help="Which search spends --deep-nodes."),
+    ] = "auto",
     run: RunNumber = None,
     checkpoint: Annotated[
         int | None, typer.Option(metavar="POSITIONS", help="An earlier, weaker network.")
@@ -53,11 +61,18 @@ def play(
     from azrun.games.pgn_file import encoding_to_add
     from azrun.networks.choice import network_of
     from azrun.play.opponents import choose
-    from azrun.play.reading import DEFAULT_SIMULATIONS, MOST_SIMULATIONS
+    from azrun.play.reading import DEFAULT_SIMULATIONS, MOST_NODES, MOST_SIMULATIONS, Strength
     from azrun.play.terminal import HELP, TerminalGame
+    from azrun.settings import simulations_for
     from azrun.workers.warmup import compile_kernels
     from variants.explain.describe import describe
 
+    if deep_nodes and (simulations is not None or deep_nodes > MOST_NODES):
+        raise typer.BadParameter(
+            f"give it without --simulations, and at most {MOST_NODES}", param_hint="--deep-nodes"
+        )
+    if search == "alpha-beta" and not deep_nodes:
+        raise typer.BadParameter("alpha-beta needs --deep-nodes", param_hint="--search")
     simulations = DEFAULT_SIMULATIONS if simulations is None else simulations
     if simulations > MOST_SIMULATIONS:
         raise typer.BadParameter(f"the most is {MOST_SIMULATIONS}", param_hint="--simulations")
@@ -70,16 +85,22 @@ def play(
         rules, network = choose(folder, variant, run, checkpoint, trust_hooks)
         if network:
             network_of(rules, network.weights).compile(display)
+    if search == "alpha-beta" and not (
+        network and network_of(rules, network.weights).searches_deeply
+    ):
+        raise typer.BadParameter("this opponent has no alpha-beta search", param_hint="--search")
+    strength = Strength(simulations, deep_nodes, search)
     board = rules.board(fen, seed=random.getrandbits(32))
 
     say(f"{rules.name}: {rules.description}" if rules.description else rules.name, "bold")
     for sentence in describe(rules) if rules.parents else []:
         say(f"- {sentence}")
     if network:
-        say(f"You play {network.name}, at {simulations:,} simulations a move.")
+        say(f"You play {network.name}, at {strength} a move.")
     else:
         why = f"{folder} has no agent for {rules.name}" if folder else "No study was given"
-        say(f"{why}, so you play search without a network: {simulations:,} random playouts a move.")
+        playouts = min(simulations_for(deep_nodes), MOST_SIMULATIONS) if deep_nodes else simulations
+        say(f"{why}, so you play search without a network: {playouts:,} random playouts a move.")
     say(HELP, "dim")
 
     with suppress(ImportError):
@@ -88,7 +109,7 @@ def play(
         side = random.choice([Side.WHITE, Side.BLACK])
     human = {True, False} if side is Side.BOTH else {side is Side.WHITE}
     flipped = side is Side.BLACK and not rules.rules.gravity
-    game = TerminalGame(board, network, simulations, human, flipped)
+    game = TerminalGame(board, network, strength, human, flipped)
     try:
         game.run()
     finally:

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 PLAYER = (
     "A study's folder, a file of weights in one, shipped, uci:PROGRAM, random, greedy or rollout. "
     "Settings follow after commas: nodes=N, movetime=MS, clock=SECONDS+INCREMENT, run=N, "
-    "checkpoint=POSITIONS, name=TEXT, and an engine's own options."
+    "checkpoint=POSITIONS, deep_nodes=N, search=mcts|alpha-beta, name=TEXT, and an engine's own "
+    "options."
 )
 FEWEST_DISTINCT = 0.9  # of the pairs, below which the interval is not to be trusted
 

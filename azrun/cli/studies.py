@@ -78,9 +78,7 @@ def study(
 def train(
     variant: Annotated[str, typer.Argument(metavar="VARIANT", help="A name or a rule file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder.")],
-    minutes: Annotated[
-        float, typer.Option(metavar="M", help="About how long, in all. It is stored as positions.")
-    ] = 10,
+    minutes: Annotated[float, typer.Option(metavar="M", help="How long, in all.")] = 10,
     preset: Annotated[
         str | None,
         typer.Option(

@@ -23,6 +23,7 @@ _SHARE = 0.15  # of the room that is left, for each move: early moves are the ha
 class _Entry:
     """The arrays go by `Board.legal_moves`, and values are the mover's."""
 
+    white: bool  # is to move
     values: NDArray[np.float32]
     proven: NDArray[np.bool_]
     visits: NDArray[np.int32]
@@ -33,7 +34,8 @@ class _Entry:
 
     def update(self) -> None:
         for index, child in self.children.items():
-            self.values[index], self.proven[index] = -child.value, child.settled
+            self.values[index] = child.value if child.white == self.white else -child.value
+            self.proven[index] = child.settled
         self.value = float(self.values.max())
         self.settled = bool(self.proven.all() or self.proven[self.values == 1].any())
 
@@ -90,7 +92,7 @@ class Book:
         moves = board.legal_moves
         thought = self._agent.think(board, max(self._simulations // len(moves), 1), each_move=True)
         proven, visits = self._agent.proven_moves(), np.zeros(len(moves), np.int32)
-        entry = _Entry(thought.values.copy(), proven, visits, moves.index(thought.best))
+        entry = _Entry(board.turn, thought.values.copy(), proven, visits, moves.index(thought.best))
         entry.update()
         self._entries[key] = entry
         return entry, True

@@ -14,6 +14,7 @@ CUT_OFF = "cut-off"
 class Choice(NamedTuple):
     move: Move
     value: float = math.nan  # the mover's, from -1 to 1, if the player has an opinion
+    draw: float = math.nan  # the chance of one
 
 
 class Player(Protocol):
@@ -28,6 +29,7 @@ class Game:
         self.board, self.generator, self.start_fen = board, generator, board.fen()
         self.san: list[str] = []
         self.values: list[float] = []
+        self.last: Choice
 
     @classmethod
     def seeded(cls, variant: Variant, seed: int, fen: str | None = None) -> Self:
@@ -37,7 +39,8 @@ class Game:
     def play(self, white: Player, black: Player, until: int) -> Self:
         """To the end of the game, or to that ply. Nobody resigns."""
         while self.board.ply < until and not self.board.outcome():
-            self.push(*(white if self.board.turn else black)(self))
+            self.last = (white if self.board.turn else black)(self)
+            self.push(self.last.move, self.last.value)
         return self
 
     def push(self, move: Move, value: float = math.nan) -> None:

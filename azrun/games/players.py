@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from azrun.agent import Agent
 from azrun.games.game import Choice, Game, Player
+from azrun.search.interface import Searcher
 from azrun.search.kernel.greed import material_after
 from azrun.search.rollout import Rollout
 from variants import Variant
@@ -13,8 +13,12 @@ from variants import Variant
 Fixed = Literal["random", "greedy", "rollout"]
 
 
-def searching_player(agent: Agent, simulations: int) -> Player:
-    return lambda game: Choice(*agent.think(game.board, simulations, reuse=True)[:2])
+def searching_player(search: Searcher, budget: int) -> Player:
+    def choose(game: Game) -> Choice:
+        thought = next(search.ponder(game.board, budget, max(budget, 1), reuse=True))
+        return Choice(thought.best, thought.value, thought.draw)
+
+    return choose
 
 
 def fixed_player(variant: Variant, name: str, playouts: int) -> Player:

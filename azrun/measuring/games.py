@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
 import pyarrow.compute
@@ -18,6 +19,7 @@ from azrun.measuring.table import (
     Table,
     Wanted,
 )
+from azrun.settings import simulations_for
 from azrun.store.columns import Between
 from azrun.store.manifest import Manifest
 from azrun.store.runs import Run
@@ -25,7 +27,6 @@ from azrun.store.runs import Run
 if TYPE_CHECKING:
     import pandas as pd
 
-    from azrun.games.game import Game
 
 WINNING_PIECES = ("queen", "rook")
 BOOK_PLIES = 30  # over which a book's searches are spread
@@ -40,45 +41,23 @@ class GameRow(TypedDict):
     opening_plies: Plies
     white_score: Score  # NaN if it was cut off
     values: list[Annotated[float, Between(-0.01, 1.01)]]  # White's expected score before each ply
+    weight: Annotated[float, Between(0, 100)]  # 0 if it was stopped
+    forecast: Score  # NaN if it was never decided
 
 
-def play_games(
-    setup: Setup, simulations: int, starts: Iterable[Game], book_size: int = 0, **opening: float
+def simulations_in(options: Options) -> int:
+    """0 for a deep search."""
+    if "nodes" not in options:
+        return int(options["simulations"])
+    return simulations_for(options["nodes"]) if options["search"] == "mcts" else 0
+
+
+def _play(
+    setup: Setup, options: Options, starts: Iterable[tuple[int, str | None]], **opening: float
 ) -> Iterator[list[GameRow]]:
-    """`opening` changes the setup's. With `book_size`, a book of so many positions plays on."""
-    from azrun.agent import Agent
-    from azrun.games.book import Book
-    from azrun.games.openings import opening_player, opening_plies
-    from azrun.games.players import searching_player
+    from azrun.measuring.playing import play_games
 
-    agent, settings = Agent(setup.variant, setup.weights), setup.opening.model_copy(update=opening)
-    plies = min(opening_plies([setup.variant], settings), setup.max_plies)
-    opener, player = (
-        opening_player(agent, settings, simulations),
-        searching_player(agent, simulations),
-    )
-    for game in starts:
-        if book_size:
-            player = Book(agent, book_size, simulations, setup.max_plies)
-        game.play(opener, opener, plies).play(player, player, setup.max_plies)
-        yield [
-            GameRow(
-                start_fen=game.start_fen,
-                moves=" ".join(game.moves),
-                san=" ".join(game.san),
-                termination=game.termination,
-                plies=game.board.ply,
-                opening_plies=min(plies, game.board.ply),
-                white_score=game.white_score(math.nan),
-                values=game.values,
-            )
-        ]
-
-
-def _starts(setup: Setup, seeds: list[int], fen: str | None = None) -> Iterator[Game]:
-    from azrun.games.game import Game
-
-    return (Game.seeded(setup.variant, seed, fen) for seed in seeds)
+    return play_games(setup, options, starts, **opening)
 
 
 def _at(simulations: int, games: int, **options: object) -> Wanted:
@@ -89,17 +68,28 @@ class Games(Table):
     """Those of the verdict, and of the ladder's other budgets."""
 
     name, row = "games", GameRow
+    defaults = {"weight": 1.0, "forecast": math.nan}
 
     def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
         measure = manifest.settings.measure
         yield _at(measure.simulations, measure.games)
-        yield from (_at(rung.simulations, rung.games) for rung in measure.ladder)
+        for rung in measure.ladder:
+            if rung.deep_nodes:
+                work = simulations_for(rung.deep_nodes) + OPENING_WORK
+                yield Wanted(rung.games, work, {"search": rung.search, "nodes": rung.deep_nodes})
+            elif rung.simulations:
+                yield _at(rung.simulations, rung.games)
 
     def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
-        return play_games(setup, options["simulations"], _starts(setup, seeds))
+        return _play(setup, options, zip(seeds, repeat(None)))
 
     def for_analysis(self, rows: pd.DataFrame, measurement: Measurement) -> pd.DataFrame:
-        return rows.rename(columns={"item": "game"})
+        options = measurement.options
+        return rows.rename(columns={"item": "game"}).assign(
+            simulations=simulations_in(options),
+            search=options.get("search", "mcts"),
+            nodes=options.get("nodes", 0),
+        )
 
     def contradiction(self, rows: Any, items: range) -> str | None:
         """There is one game for each item, with as many moves and values as plies."""
@@ -122,8 +112,7 @@ class Breadth(Games):
                 yield _at(measure.simulations, measure.margin_games, margin=margin)
 
     def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
-        starts = _starts(setup, seeds)
-        return play_games(setup, options["simulations"], starts, margin=options["margin"])
+        return _play(setup, options, zip(seeds, repeat(None)), margin=options["margin"])
 
 
 class SetOpenings(Games):
@@ -139,7 +128,7 @@ class SetOpenings(Games):
 
         if not positions.why_unplayable(setup.variant, options["opening"]):
             fen = positions.after_opening(setup.variant, options["opening"])
-            yield from play_games(setup, options["simulations"], _starts(setup, seeds, fen))
+            yield from _play(setup, options, zip(seeds, repeat(fen)))
 
 
 class BestPlay(Games):
@@ -155,8 +144,7 @@ class BestPlay(Games):
             yield Wanted(1, budget * searches, {"simulations": budget} | book)
 
     def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
-        starts, book = _starts(setup, seeds), options.get("book", 0)
-        return play_games(setup, options["simulations"], starts, book, plies=0)
+        return _play(setup._replace(finish_decided=1), options, zip(seeds, repeat(None)), plies=0)
 
 
 class WonEndings(Games):
@@ -174,15 +162,11 @@ class WonEndings(Games):
 
     def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[GameRow]]:
         from azrun.games import positions
-        from azrun.games.game import Game
 
         variant, piece = setup.variant, options["piece"]
         if positions.wins_against_bare_king(variant, piece):
-            starts = (
-                Game.seeded(variant, it, positions.against_bare_king(variant, piece, it))
-                for it in seeds
-            )
-            yield from play_games(setup, options["simulations"], starts, plies=0)
+            starts = ((it, positions.against_bare_king(variant, piece, it)) for it in seeds)
+            yield from _play(setup._replace(finish_decided=1), options, starts, plies=0)
 
     def for_analysis(self, rows: pd.DataFrame, measurement: Measurement) -> pd.DataFrame:
         ending = f"king and {measurement.options['piece']} against king"

@@ -98,7 +98,10 @@ def _setup(study: Study, measurement: Measurement) -> Steps[Setup]:
         its_weights = yield from _weights_under(study, other, its_rules, other.positions)
         rival = None if its_weights is None else Rival(study.variants[its_rules], its_weights)
     opening = study.settings.opening.model_copy(update={"plies": study.manifest.opening_plies})
-    return Setup(study.variants[name], weights, opening, study.settings.measure.max_plies, rival)
+    measure = study.settings.measure
+    return Setup(
+        study.variants[name], weights, opening, measure.max_plies, rival, measure.finish_decided
+    )
 
 
 def _weights_under(study: Study, run: Run, name: str, checkpoint: int) -> Steps[Arrays | None]:

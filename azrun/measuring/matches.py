@@ -12,7 +12,6 @@ from azrun.measuring.table import Measurement, Options, Score, Setup, Table, Wan
 from azrun.seeds import seeds_for
 from azrun.store.manifest import Manifest
 from azrun.store.runs import Run
-from azrun.training.generations import checkpoint_positions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +30,7 @@ def _pairs(
 ) -> Iterator[list[ScoreRow]]:
     from azrun.games.pairs import play_pairs
 
-    variant, weights, _, max_plies, _ = setup
+    variant, weights, max_plies = setup.variant, setup.weights, setup.max_plies
     for pair in (seeds_for((seed,), range(2)) for seed in seeds):
         scores = play_pairs(variant, weights, opponent, budget, pair, max_plies, theirs)
         yield [ScoreRow(score=score) for score in scores.tolist()]
@@ -50,7 +49,7 @@ class Health(Table):
             ("greedy", health.games, budget, {}),
             ("rollout", health.rollout_games, PLAYOUT_WORK * playouts, {"playouts": playouts}),
         ]
-        for checkpoint in checkpoint_positions(run.inherited, run.budgets) if health.games else []:
+        for checkpoint in run.checkpoints if health.games else []:
             for name, games, work, own in opponents:
                 options = {"opponent": name, "simulations": budget} | own
                 yield Wanted(math.ceil(games / 2), work, options, checkpoint)
@@ -73,7 +72,8 @@ class Matches(Table):
 
     def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
         measure = manifest.settings.measure
-        budgets = sorted({measure.simulations, *(rung.simulations for rung in measure.ladder)})
+        rungs = (it.simulations for it in measure.ladder if it.simulations)
+        budgets = sorted({measure.simulations, *rungs})
         matches: list[tuple[int, int, Options]] = [(b, a, {}) for a, b in pairwise(budgets)]
         if manifest.baseline not in (None, run.variant):
             matches.append((measure.simulations, measure.simulations, {"rival": manifest.baseline}))

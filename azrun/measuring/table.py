@@ -50,6 +50,7 @@ class Setup(NamedTuple):
     opening: OpeningSettings
     max_plies: int
     rival: Rival | None = None
+    finish_decided: float = 1
 
 
 class Table(ABC):
@@ -57,6 +58,7 @@ class Table(ABC):
 
     name: ClassVar[str]  # as in `analysis.StudyData`
     row: ClassVar[type]  # a `TypedDict` of its own columns
+    defaults: ClassVar[Row] = {}  # of the columns that earlier releases did not write
     rival_keeps_its_rules: ClassVar[bool] = True  # if an option names a `rival`
 
     @abstractmethod
@@ -119,7 +121,7 @@ class Measurement:
 
     def read(self, file: RowFile) -> Any:
         """An Arrow table. Raises DamagedFileError unless the rows are of this measurement."""
-        rows = read_rows(file, self.table.row, self.labels)
+        rows = read_rows(file, self.table.row, self.labels, self.table.defaults)
         if len(rows) and (fault := self.table.contradiction(rows, file.items)):
             raise DamagedFileError(f"{file.path} is damaged: {fault}.")
         return rows

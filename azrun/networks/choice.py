@@ -29,7 +29,7 @@ def check_weights(network: Network, path: Path, weights: Arrays) -> None:
     """Another run's whole weights count as damaged. A search checks the rest of their shape."""
     if network_of(network.variant, weights).is_newer(weights):
         raise StudyError(f"{path} was written by a newer azrun. Upgrade azrun.")
-    for (name, axis), size in network.weight_sizes().items():
+    for (name, axis), size in network.weight_sizes(weights).items():
         if name not in weights or weights[name].shape[axis : axis + 1] != (size,):
             raise DamagedFileError(f"{path} is damaged: it holds a network for other rules.")
     if not all(np.isfinite(it).all() for it in weights.values() if it.dtype.kind == "f"):

@@ -12,7 +12,10 @@ from azrun.arrays import Arrays
 from azrun.errors import StudyError
 from azrun.events import Listener
 from azrun.networks.samples import Samples
+from azrun.search.compiled_games import CompiledGames
+from azrun.search.deep.search import DeepSearch
 from azrun.search.interface import TreeSearch
+from azrun.search.kernel.games import GamePlan
 from azrun.seeds import Key
 from azrun.settings import NetworkSettings, StudySettings
 from variants import Variant
@@ -78,6 +81,7 @@ class Network(ABC):
     name: ClassVar[str]
     adaptive_optimiser: ClassVar[str]
     playing_power: ClassVar[float] = 1.0  # outside self-play, the prior is raised to this
+    searches_deeply: ClassVar[bool] = False  # it answers one position at a time, in compiled code
     process_bytes: ClassVar[float]  # of a process that has loaded it
     overhead: ClassVar[float] = 1.0  # training's time, over that of its self-play and its steps
 
@@ -126,6 +130,14 @@ class Network(ABC):
     def search(self, weights: Arrays, prior_power: float) -> TreeSearch:
         """Raises ValueError for weights that do not fit the rules."""
 
+    def deep_search(self, weights: Arrays) -> DeepSearch:
+        """If it `searches_deeply`."""
+        raise StudyError(f'A {self.name} has no alpha-beta search. Choose "mcts" or "auto".')
+
+    def compiled_games(self, weights: Arrays, plan: GamePlan) -> CompiledGames | None:
+        """Measured games without Python, if it can play them so."""
+        return None
+
     @property
     def games_per_task(self) -> int | None:
         """If games share its batches, the most that do. Their results then depend on the group."""
@@ -136,7 +148,7 @@ class Network(ABC):
         return [job() for job in jobs]
 
     @abstractmethod
-    def weight_sizes(self) -> dict[tuple[str, int], int]:
+    def weight_sizes(self, weights: Arrays) -> dict[tuple[str, int], int]:
         """The sizes that follow from the rules, by array and axis."""
 
     def is_newer(self, weights: Arrays) -> bool:

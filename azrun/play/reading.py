@@ -1,30 +1,51 @@
 """A search as a person wants to read it, again and again while it grows."""
 
+import math
 import random
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from azrun.agent import Agent
+from azrun.agent import Agent, thinkers_of
 from azrun.play.moves import move_number, numbered, written
+from azrun.search.deep.search import DeepSearch
 from azrun.search.interface import Searcher, Thought
 from azrun.search.rollout import Rollout
-from azrun.search.thinking import Thinker
+from azrun.search.thinking import Thinker, Thinkers
+from azrun.settings import SearchName
 from azrun.store.agents import StoredAgent
 from variants import Board, Variant
 
 DEFAULT_SIMULATIONS = 800
 MOST_SIMULATIONS = 100_000
+MOST_NODES = 10_000_000
 NO_NETWORK = "Search without a network"
 
 _REPORT_SECONDS = 0.15
 _LONGEST_LINE = 12
+_SCORED_MOVES = 4  # by a deep search, for a hint or in the opening
 # A search has no chance in it, so without these every game would be the same.
 _VARIED_MOVES = 5
 _LEAST_OF_THE_VISITS = 1 / 3  # of the best move's
 _MOST_VALUE_GIVEN_UP = 0.04  # two points of expected score
+
+
+class Strength(NamedTuple):
+    """With `deep_nodes`, the `simulations` do not count."""
+
+    simulations: int = DEFAULT_SIMULATIONS
+    deep_nodes: int | None = None
+    search: SearchName = "auto"
+
+    def __str__(self) -> str:
+        return (
+            f"{self.deep_nodes:,} deep nodes"
+            if self.deep_nodes
+            else f"{self.simulations:,} simulations"
+        )
 
 
 @dataclass(frozen=True)
@@ -33,7 +54,7 @@ class Candidate:
     san: str
     instinct: float | None  # the network's probability, before any search
     visits: int
-    white_score: float | None  # None if the search never tried it
+    white_score: float | None  # None if the search has no value for it
 
 
 @dataclass(frozen=True)
@@ -42,8 +63,9 @@ class Reading:
     chances: tuple[float, float, float]  # of a win for White, a draw, and a win for Black
     plies_to_end: int | None  # if the result is proven
     line: str
-    simulations: int
+    simulations: int  # or the nodes of a deep search
     seconds: float
+    search: SearchName
 
 
 class Reader:
@@ -52,25 +74,37 @@ class Reader:
     def __init__(self, variant: Variant, network: StoredAgent | None) -> None:
         self._raw_prior: Agent | None = None
         if network is None:
-            self._thinker = Thinker(Rollout(variant))
+            self._thinkers = Thinkers(Thinker(Rollout(variant)))
         else:
-            self._thinker = Thinker(agent := network.agent())
+            self._thinkers = thinkers_of(agent := network.agent(), reuse=False)
             is_plain = agent.prior_power == 1  # or else its search flattens the prior
             self._raw_prior = agent if is_plain else Agent(variant, network.weights, 1.0)
-        self._thinker.warm_up()
+        self._thinkers.warm_up()
 
     def think(
-        self, board: Board, simulations: int, seconds: float | None = None, *, varied: bool = False
+        self,
+        board: Board,
+        strength: Strength,
+        seconds: float | None = None,
+        *,
+        varied: bool = False,
     ) -> Iterator[Reading]:
         """The last reading is the answer.
 
         With `varied`, a network's choice in the opening is drawn from the moves it likes alike.
         """
         started = reported = time.monotonic()
-        searcher = self._thinker.search
+        simulations = None if strength.deep_nodes else strength.simulations
+        thinker, budget = self._thinkers.choose(
+            strength.search, simulations, strength.deep_nodes, None
+        )
+        if isinstance(searcher := thinker.search, DeepSearch):
+            searcher.lines = 1 if varied and move_number(board) > _VARIED_MOVES else _SCORED_MOVES
+        else:
+            budget = min(budget or 0, MOST_SIMULATIONS)
         priors = self._raw_prior.think(board, 0).priors.tolist() if self._raw_prior else None
         names = [written(board, move) for move in board.legal_moves]
-        for thought in self._thinker.steps(board, simulations, seconds, random.getrandbits(63)):
+        for thought in thinker.steps(board, budget or 0, seconds, random.getrandbits(63)):
             if (now := time.monotonic()) - reported >= _REPORT_SECONDS:
                 yield _read(board, searcher, thought, names, priors, now - started)
                 reported = time.monotonic()
@@ -100,14 +134,16 @@ def _read(
     seconds: float,
 ) -> Reading:
     sign, best = 1 if board.turn else -1, thought.best.uci()
-    visits = [int(count) for count in thought.visits]
+    visits, values = [int(count) for count in thought.visits], thought.values.tolist()
     candidates = [
         Candidate(
             move.uci(),
             names[index],
             priors[index] if priors else None,
             visits[index],
-            (1 + sign * float(thought.values[index])) / 2 if visits[index] else None,
+            (1 + sign * values[index]) / 2
+            if visits[index] and not math.isnan(values[index])
+            else None,
         )
         for index, move in enumerate(board.legal_moves)
     ]
@@ -117,4 +153,5 @@ def _read(
     draw = max(0.0, min(float(line.draw), 1 - abs(lead)))
     chances = (1 - draw + lead) / 2, draw, (1 - draw - lead) / 2
     text = numbered(board, line.moves[:_LONGEST_LINE])
-    return Reading(candidates, chances, line.plies_to_end, text, sum(visits), seconds)
+    search: SearchName = "alpha-beta" if isinstance(searcher, DeepSearch) else "mcts"
+    return Reading(candidates, chances, line.plies_to_end, text, sum(visits), seconds, search)

@@ -9,7 +9,7 @@ from rich.console import Console
 from azrun.console import console, say, table
 from azrun.play import diagram, record
 from azrun.play.moves import listed, numbered, parse_move
-from azrun.play.reading import MOST_SIMULATIONS, NO_NETWORK, Reader, Reading
+from azrun.play.reading import MOST_NODES, MOST_SIMULATIONS, NO_NETWORK, Reader, Reading, Strength
 from azrun.store.agents import StoredAgent
 from variants import Board, IllegalMoveError
 from variants.explain.describe import describe_fully
@@ -20,7 +20,8 @@ Type a move in SAN (Nf3, exd5, e8=Q, N@f3) or UCI (g1f3, e7e8q), or one of:
   moves        list the legal moves          rules    say the rules
   flip         turn the board                fen      print the position
   strength N   simulations for each move     pgn      print the game
-  resign       give up                       quit     save the game and leave"""
+  deep N       nodes of a deep search        resign   give up
+  quit         save the game and leave"""
 _HINTS = 5
 
 
@@ -28,7 +29,7 @@ _HINTS = 5
 class TerminalGame:
     board: Board
     network: StoredAgent | None
-    simulations: int
+    strength: Strength
     human: set[bool]  # the sides that the player moves; True is White
     flipped: bool = False
     resigned: bool = False
@@ -76,8 +77,8 @@ class TerminalGame:
                 self._say(self.pgn().rstrip())
             case ["rules"]:
                 self._say("\n".join(f"- {it}" for it in describe_fully(board.variant)))
-            case ["strength", *words]:
-                self._set_strength("".join(words).replace(",", ""))
+            case ["strength" | "deep" as unit, *words]:
+                self._set_strength("".join(words).replace(",", ""), is_deep=unit == "deep")
             case _ if board.outcome():
                 self._say("The game is over.")
             case ["moves"]:
@@ -96,12 +97,19 @@ class TerminalGame:
                 if board.outcome() or board.turn in self.human:
                     self._draw()
 
-    def _set_strength(self, number: str) -> None:
-        if number.isdecimal() and len(number) < 9 and int(number) <= MOST_SIMULATIONS:
-            self.simulations = int(number)
+    def _set_strength(self, number: str, is_deep: bool) -> None:
+        most, example = (
+            (MOST_NODES, "deep 20000") if is_deep else (MOST_SIMULATIONS, "strength 200")
+        )
+        if not (number.isdecimal() and len(number) < 9 and int(number) <= most):
+            self._say(f"Write a number from 0 to {most:,}, as in: {example}", "red")
+        elif is_deep:
+            self.strength = self.strength._replace(deep_nodes=int(number))
         else:
-            self._say(f"Write a number from 0 to {MOST_SIMULATIONS:,}, as in: strength 200", "red")
-        self._say(f"Simulations for each move: {self.simulations:,}.")
+            self.strength = self.strength._replace(simulations=int(number), deep_nodes=None)
+        nodes = self.strength.deep_nodes
+        unit = "Deep nodes" if nodes else "Simulations"
+        self._say(f"{unit} for each move: {nodes or self.strength.simulations:,}.")
 
     def _undo(self) -> None:
         earlier = self.board.copy()
@@ -118,7 +126,7 @@ class TerminalGame:
         return Reader(self.board.variant, self.network)
 
     def _think(self, varied: bool = False) -> Reading:
-        return deque(self._reader.think(self.board, self.simulations, varied=varied), maxlen=1)[0]
+        return deque(self._reader.think(self.board, self.strength, varied=varied), maxlen=1)[0]
 
     def _reply(self) -> None:
         move = self.board.parse_uci(self._think(varied=True).candidates[0].uci)

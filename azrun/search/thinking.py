@@ -1,10 +1,13 @@
 """Searching for a time, by the clock, or until told to stop."""
 
+import math
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from azrun.errors import StudyError
 from azrun.search.interface import Searcher, Thought
+from azrun.settings import SearchName, is_deep, simulations_for
 from variants import Board
 
 _MOVES_TO_GO = 30  # that a clock is spread over, unless the time control says
@@ -26,8 +29,8 @@ class Thinker:
 
     search: Searcher
     reuse: bool = False  # as in `Agent.think`
-    done: int = 0  # new simulations of the latest search, so far
-    rate: float = 0.0  # simulations a second, lately
+    done: int = 0  # new simulations or nodes of the latest search, so far
+    rate: float = 0.0  # of those a second, lately
 
     def warm_up(self) -> None:
         """Load the compiled code and learn the rate, off anybody's clock."""
@@ -39,19 +42,19 @@ class Thinker:
             list(self.steps(board, 4 * self._step(None), None))
 
     def steps(
-        self, board: Board, simulations: int, seconds: float | None, seed: int = 0
+        self, board: Board, budget: int, seconds: float | None, seed: int = 0
     ) -> Iterator[Thought]:
         """At least one result. It ends at either limit, or when the result is proven."""
         started, step = time.perf_counter(), self._step(seconds)
         if seconds is not None and self.rate:  # a tree takes time to allocate
             room = int(_HEADROOM * self.rate * seconds) + step
-            simulations = min(simulations, 1 << room.bit_length())
-        thoughts = self.search.ponder(board, simulations, step, reuse=self.reuse, seed=seed)
+            budget = min(budget, 1 << room.bit_length())
+        thoughts = self.search.ponder(board, budget, step, reuse=self.reuse, seed=seed)
         kept = 0
         for count, thought in enumerate(thoughts, 1):
             elapsed = time.perf_counter() - started
             visits = int(thought.visits.sum())
-            kept = max(visits - min(step, simulations), 0) if count == 1 else kept
+            kept = max(visits - min(step, budget), 0) if count == 1 else kept
             self.done = visits - kept
             if count > 2:
                 self.rate = self.done / elapsed
@@ -62,3 +65,29 @@ class Thinker:
     def _step(self, seconds: float | None) -> int:
         span = _STEP_SECONDS if seconds is None else min(_STEP_SECONDS, seconds / _STEPS_IN_A_MOVE)
         return max(int(self.rate * span), 1)
+
+
+@dataclass
+class Thinkers:
+    """A player's searches, of which each move gets the one that is better at its budget."""
+
+    tree: Thinker
+    deep: Thinker | None = None
+
+    def warm_up(self) -> None:
+        for thinker in filter(None, (self.tree, self.deep)):
+            thinker.warm_up()
+
+    def choose(
+        self, search: SearchName, simulations: int | None, nodes: int | None, seconds: float | None
+    ) -> tuple[Thinker, int | None]:
+        """With its budget, if it has one. `simulations` are always the tree search's."""
+        if simulations is not None:
+            return self.tree, simulations
+        if search == "alpha-beta" and not self.deep:
+            raise StudyError('This player has no alpha-beta search. Choose "mcts" or "auto".')
+        if self.deep:
+            in_time = math.inf if seconds is None else seconds * self.deep.rate
+            if is_deep(search, min(nodes or math.inf, in_time)):
+                return self.deep, nodes
+        return self.tree, nodes and simulations_for(nodes)

@@ -3,7 +3,6 @@
 A checksum shows that a file is as it was written. It does not show who wrote it, or for which run.
 """
 
-from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
@@ -11,7 +10,7 @@ import pyarrow
 import pyarrow.compute
 
 from azrun.errors import DamagedFileError
-from azrun.store.row_files import RowFile
+from azrun.store.row_files import Row, RowFile
 
 _ARROW = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64()}
 
@@ -23,11 +22,13 @@ class Between(NamedTuple):
     high: float
 
 
-def read_rows(file: RowFile, row: type, labels: Mapping[str, Any]) -> Any:
+def read_rows(file: RowFile, row: type, labels: Row, defaults: Row) -> Any:
     """The file's table. Raises DamagedFileError unless it holds such rows, with these labels."""
     table = file.table()
     if not len(table):  # a measure that does not apply to the rules
         return pyarrow.table({})
+    for name in defaults.keys() - set(table.column_names):
+        table = table.append_column(name, pyarrow.repeat(defaults[name], len(table)))
     declared = {"item": Annotated[int, Between(file.items[0], file.items[-1])]} | _columns(row)
     for name in [*labels, *declared]:
         is_whole = table.column_names.count(name) == 1 and not table[name].null_count

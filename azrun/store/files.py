@@ -17,7 +17,7 @@ from safetensors.numpy import save_file
 from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError, StudyError
 
-ARRAYS_VERSION = 1
+ARRAYS_VERSION = 2
 MOST_BYTES_READ = 250_000_000  # of a log or a table
 LOGGED_NUMBERS = ("generation", "positions", "games", "seconds", "time")
 PARTIAL = ".partial"

@@ -6,23 +6,23 @@ import shlex
 import tomllib
 import zlib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import tomli_w
 from pydantic import Field, ValidationError
 
 from azrun.errors import DamagedFileError, StudyError
-from azrun.settings import Positions, Settings, StudySettings
+from azrun.settings import MOST_POSITIONS, Positions, Settings, StudySettings
 from azrun.store.contents import check_readable
 from azrun.store.files import file_name, write_atomically
-from azrun.store.runs import Origin, Run
+from azrun.store.runs import CHECKPOINTS, Origin, Run
 from variants.language.document import parse_document
 from variants.text import MAX_BYTES, excerpt, read_text
 
 FILE_NAME = "manifest.toml"
 SPARE_NAME = "manifest.spare.toml"
 FORMAT = "azrun study"
-FOLDER_VERSION = 1
+FOLDER_VERSION = 2
 MOST_VARIANTS = 200
 GENTLER = 15  # at the full rate, a short run unlearns much of what a shipped agent knew
 HEADER = "# Written by azrun. To change a study, edit its study file and run it again.\n"
@@ -42,6 +42,16 @@ class Origins(Settings):
     width: int = Field(ge=64, le=2048, multiple_of=64)
 
 
+class Timetable(Settings):
+    """A budget in minutes. Checkpoints that are still to come are estimates."""
+
+    minutes: list[Annotated[float, Field(gt=0, le=10**6)]] = Field(
+        min_length=1, max_length=1000
+    )  # running totals
+    checkpoints: list[Annotated[int, Field(ge=1, le=MOST_POSITIONS)]]  # `CHECKPOINTS` for each
+    generations: list[int] = []  # that end at those which have been planned
+
+
 class Manifest(Settings):
     format: Literal["azrun study"] = "azrun study"
     version: int = FOLDER_VERSION
@@ -51,6 +61,7 @@ class Manifest(Settings):
     opening_plies: int = Field(ge=0, le=100)
     # The rate that turned minutes into positions.
     positions_a_minute: float | None = Field(None, ge=0, le=1e10)
+    timetable: Timetable | None = None
     shipped: Origins | None = None
     software: dict[str, str]
     rules: dict[str, StoredRules]  # of every variant that the folder has held
@@ -79,6 +90,15 @@ class Manifest(Settings):
             "training": settings.training.model_copy(update={"restart_rate": rate}),
         }
         return settings.model_copy(update=changes)
+
+    def under(self, timetable: Timetable) -> Self:
+        """With the budgets that follow from it."""
+        budgets = timetable.checkpoints[CHECKPOINTS - 1 :: CHECKPOINTS]
+        training = self.settings.training.model_copy(update={"positions": budgets[-1]})
+        settings = self.settings.model_copy(update={"training": training})
+        return self.model_copy(
+            update={"timetable": timetable, "budgets": budgets, "settings": settings}
+        )
 
     def runs(self, folder: Path) -> list[Run]:
         """The runs that are measured. Each variant's first run comes before any second one."""
@@ -114,7 +134,10 @@ class Manifest(Settings):
             parent = Run(self.baseline, number, path, key, (head_start,), shared=True)
         path = folder / "agents" / file_name(name) / f"run-{number}"
         budgets = tuple(head_start + budget for budget in self.budgets)
-        return Run(name, number, path, (seed, name, number), budgets, parent, origin=origin)
+        marks = tuple(self.timetable.checkpoints) if self.timetable else ()
+        return Run(
+            name, number, path, (seed, name, number), budgets, parent, origin=origin, marks=marks
+        )
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -192,6 +215,12 @@ def _contradiction(manifest: Manifest) -> str | None:
     budgets = manifest.budgets
     if budgets != sorted(set(budgets)) or budgets[-1] != settings.training.positions:
         return "its budgets do not rise to training.positions"
+    if (table := manifest.timetable) and not (
+        table.checkpoints == sorted(set(table.checkpoints))
+        and table.checkpoints[CHECKPOINTS - 1 :: CHECKPOINTS] == budgets
+        and len(table.generations) <= len(table.checkpoints) == CHECKPOINTS * len(table.minutes)
+    ):
+        return "its timetable contradicts its budgets"
     try:
         words = shlex.split(manifest.command)
     except ValueError:

@@ -18,7 +18,7 @@ from azrun.store.files import MOST_BYTES_READ, read_bytes, write_atomically
 
 Row = Mapping[str, Any]
 
-TABLE_VERSION = 1
+TABLE_VERSION = 2
 VERSION_KEY = b"azrun.version"
 MOST_CELLS = 20_000_000  # in one file
 NAME = re.compile(r"([0-9]{1,9})-([0-9]{1,9})-([0-9a-f]{8})\.parquet")

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from azrun.arrays import Arrays
 from azrun.seeds import Key
 from azrun.store.files import load_arrays, read_lines
+
+CHECKPOINTS = 4  # times in each budget that the weights are kept and their strength is measured
+
+
+def quarters(start: int, budget: int) -> list[int]:
+    parts = range(1, CHECKPOINTS + 1)
+    return sorted({start + (budget - start) * part // CHECKPOINTS for part in parts} - {start})
 
 
 class Origin(NamedTuple):
@@ -29,6 +37,7 @@ class Run:
     parent: Run | None = None  # the run whose agent it starts from
     shared: bool = False  # it is only trained to be a parent
     origin: Origin | None = None  # in place of a parent
+    marks: tuple[int, ...] = ()  # its checkpoints, if a timetable sets them
 
     @property
     def name(self) -> str:
@@ -42,6 +51,12 @@ class Run:
     @property
     def positions(self) -> int:
         return self.budgets[-1]
+
+    @property
+    def checkpoints(self) -> list[int]:
+        """The positions at which it is to keep its weights."""
+        spans = pairwise([self.inherited, *self.budgets])
+        return list(self.marks) or [mark for span in spans for mark in quarters(*span)]
 
     @property
     def log_path(self) -> Path:

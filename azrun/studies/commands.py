@@ -19,12 +19,13 @@ from azrun.store import shipped
 from azrun.store.files import append_line
 from azrun.store.folder import Study, open_study
 from azrun.store.lock import locked
-from azrun.store.manifest import read_manifest
+from azrun.store.manifest import Timetable, read_manifest
 from azrun.studies import estimate, planning
 from azrun.studies.driver import drive
 from azrun.studies.planning import Request
 from azrun.studies.study_file import choose_variants, read_study_file
 from azrun.training import budget, pace, starts
+from azrun.training.schedule import extended
 from azrun.workers.cluster.executor import Cluster
 from azrun.workers.pool import WorkerPool, count_workers
 from azrun.workers.warmup import compile_kernels
@@ -72,16 +73,14 @@ def study(
     if isinstance(variants, str | os.PathLike | Variant):
         variants = [variants]
     chosen, base = choose_variants(study_file, variants, baseline)
-    settings = _seeded(
-        starts.from_scratch(study_file.settings) if scratch else study_file.settings, seed
-    )
     names = None if variants is None else ",".join(map(_reference, variants))
     command = _command("study", preset, variants=names, baseline=baseline, seed=seed)
     command += " --scratch" if scratch else ""
-    request = Request(settings, chosen, base, command)
     folder = DEFAULT_FOLDER / study_file.path.stem if out is None else Path(out).expanduser()
 
     with _working_in(folder):
+        settings = _seeded(planning.settings_for(folder, study_file, scratch, listener), seed)
+        request = Request(settings, chosen, base, command)
         planning.check_fits(folder, request)
         with _executor(workers, scheduler, folder, listener) as (pool, count):
             opened = planning.plan(folder, request, pool, listener)
@@ -109,7 +108,7 @@ def train(
 ) -> Path:
     """Train one agent, and return the path of its weights.
 
-    The first call times this machine, and stores how many positions make a minute. So the same
+    It trains for `minutes` in all, however fast the machine turns out to be. The same
     `minutes` resumes the same run, and more `minutes` adds training. A `preset` or study file
     gives the settings: the network, self-play, the learner and what `evaluate` measures.
     Without one, the first call picks settings to suit its minutes and workers.
@@ -122,11 +121,11 @@ def train(
     options = {"out": out, "minutes": f"{minutes:g}", "preset": preset, "seed": seed}
     command = _command("train", _reference(variant), **options)
 
-    def request(positions: int, rate: float | None) -> Request:
+    def request(positions: int, rate: float | None, table: Timetable | None = None) -> Request:
         alone = {"runs": 1, "fill_to_agents": 0, "start": "scratch"}
         training = settings.training.model_copy(update=alone | {"positions": max(positions, 100)})
         changed = settings.model_copy(update={"training": training})
-        return Request(changed, {rules.name: rules}, None, command, rate)
+        return Request(changed, {rules.name: rules}, None, command, rate, table)
 
     with _working_in(folder):
         old = planning.stored_manifest(folder)
@@ -138,12 +137,17 @@ def train(
         with _executor(workers, scheduler, folder, listener) as (pool, count):
             rate = old.positions_a_minute if old else None
             if rate is None:
-                listener(Notice("Timing this machine, to turn minutes into positions."))
+                listener(Notice("Timing this machine."))
                 timing = pool.submit(
                     pace.positions_a_minute, network_for(rules, settings), max(count(), 1)
                 )
                 rate = round(timing.result())
-            opened = planning.plan(folder, request(round(rate * minutes), rate), pool)
+            if old and not old.timetable:  # in version 1, the minutes became positions for good
+                asked = request(round(rate * minutes), rate)
+            else:
+                table = extended(old.timetable if old else None, minutes, rate)
+                asked = request(table.checkpoints[-1], rate, table)
+            opened = planning.plan(folder, asked, pool)
             planning.record_start(opened, command, count(), listener)
             listener(Notice(_outline(opened, count())))
             estimate.announce(
@@ -151,7 +155,7 @@ def train(
             )
             if failures := drive(opened, pool, count, listener, train=True, measure=False):
                 raise _failed(failures)
-    (run,) = opened.runs
+    (run,) = read_manifest(folder).runs(folder)
     return run.weights_path(run.positions)
 
 

@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Executor
-from functools import partial
 
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice
@@ -32,8 +31,9 @@ def drive(
     trained: dict[Run, Job] = {}
     for run in [*study.manifest.parents(study.folder), *runs] if train else []:
         needs = [trained[run.parent]] if run.parent else []
-        check_health = partial(measuring.check_health, study, run, listener)
-        trained[run] = Job(run.name, training.train(study, run, listener, check_health), needs)
+        trained[run] = Job(
+            run.name, training.train(study, run, listener, measuring.check_health), needs
+        )
         listener(training.progress(run, run.played))
 
     owners = {job: run for run, job in trained.items()}

@@ -10,8 +10,7 @@ from azrun.events import Listener, Notice
 from azrun.measuring.plan import measurements
 from azrun.networks.interface import Pace
 from azrun.store.folder import Study
-from azrun.store.runs import Run
-from azrun.training.generations import CHECKPOINTS
+from azrun.store.runs import CHECKPOINTS, Run
 from azrun.training.pace import tasks_in_a_generation
 
 LONG_SECONDS = 900  # of self-play on one core, by a guess; a shorter study is not worth timing

@@ -2,6 +2,7 @@
 
 import json
 import platform
+import shlex
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
@@ -15,11 +16,13 @@ from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
 from azrun.games import positions
 from azrun.games.openings import opening_plies
-from azrun.settings import StudySettings
+from azrun.networks.choice import network_for
+from azrun.settings import MeasureSettings, StudySettings, is_deep
 from azrun.store import shipped
 from azrun.store.files import append_line
 from azrun.store.folder import Study, rules_path, store_rules
-from azrun.store.manifest import FILE_NAME, Manifest, read_manifest, write_manifest
+from azrun.store.manifest import FILE_NAME, Manifest, Timetable, read_manifest, write_manifest
+from azrun.studies.study_file import PRESETS, StudyFile
 from azrun.training import starts
 from variants import Variant, VariantError
 from variants.stored import load_stored
@@ -33,6 +36,12 @@ FIXED_KEYS: dict[str, Any] = {
     },
     "measure": {"max_plies"},
 }
+# What `plan` fills in, or a release raises.
+_RESOLVED: dict[str, Any] = {
+    **dict.fromkeys(["version", "variants", "baseline"], True),
+    "training": {"runs"},
+    "measure": {"ladder": {"__all__": {"search"}}},
+}
 LIBRARIES = ("azrun", "numba", "numpy", "torch")
 DIFFERENCES_SHOWN = 12
 
@@ -44,10 +53,31 @@ class Request:
     baseline: str | None
     command: str
     positions_a_minute: float | None = None
+    timetable: Timetable | None = None
 
 
 def stored_manifest(folder: Path) -> Manifest | None:
     return read_manifest(folder) if (folder / FILE_NAME).exists() else None
+
+
+def settings_for(
+    folder: Path, study_file: StudyFile, scratch: bool, listener: Listener
+) -> StudySettings:
+    """A folder that was made with a preset goes on with its own settings, if the preset changes."""
+    asked = starts.from_scratch(study_file.settings) if scratch else study_file.settings
+    if study_file.path.parent != PRESETS or (old := stored_manifest(folder)) is None:
+        return asked
+    words = [word.lower() for word in shlex.split(old.command)]
+    if words[1:3] != ["study", study_file.path.stem] or ("--scratch" in words) != scratch:
+        return asked
+    training = old.settings.training
+    if training.runs == training.fill_to_agents // len(old.settings.variants):  # it was filled up
+        training = training.model_copy(update={"runs": min(training.runs, asked.training.runs)})
+    kept = old.settings.model_copy(update={"seed": asked.seed, "training": training})
+    if kept.model_dump(exclude=_RESOLVED) != asked.model_dump(exclude=_RESOLVED):
+        text = "goes on with its own settings, which are no longer the preset's"
+        listener(Notice(f"{folder} {text}. For those, give --out a new folder."))
+    return kept
 
 
 def check_fits(folder: Path, request: Request) -> None:
@@ -98,12 +128,14 @@ def plan(folder: Path, request: Request, executor: Executor, listener: Listener 
         "variants": list(request.variants),
         "baseline": request.baseline,
         "training": training.model_copy(update={"runs": runs}),
+        "measure": _with_searches_chosen(request),
     }
     manifest = Manifest(
         command=request.command,
         budgets=sorted({*budgets, training.positions}),
         opening_plies=plies,
         positions_a_minute=request.positions_a_minute,
+        timetable=request.timetable,
         shipped=origins,
         software=old.software if old else software(),
         rules=rules,
@@ -146,6 +178,19 @@ def _opening_plies(folder: Path, request: Request, old: Manifest | None) -> int:
             "Give --out a new folder."
         )
     return old.opening_plies if old else plies
+
+
+def _with_searches_chosen(request: Request) -> MeasureSettings:
+    network = network_for(next(iter(request.variants.values())), request.settings)
+    measure, ladder = request.settings.measure, []
+    for rung in measure.ladder:
+        if rung.search == "alpha-beta" and not network.searches_deeply:
+            raise StudyError(
+                f'measure.ladder: a {network.name} has no alpha-beta search. Write "auto".'
+            )
+        deep = network.searches_deeply and is_deep(rung.search, rung.deep_nodes or 0)
+        ladder.append(rung.model_copy(update={"search": "alpha-beta" if deep else "mcts"}))
+    return measure.model_copy(update={"ladder": ladder})
 
 
 def _check_set_openings(request: Request) -> None:

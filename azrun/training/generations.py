@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from azrun.settings import LearnerSettings, StudySettings
+from azrun.settings import StudySettings
+from azrun.store.runs import quarters
 
-CHECKPOINTS = 4  # times in each budget that the weights are kept and their strength is measured
 GROWTH = 0.1  # a generation's size, as a share of all positions before it
 
 
@@ -18,10 +18,6 @@ class Generation(NamedTuple):
     last: bool  # of its budget
 
 
-def checkpoint_positions(inherited: int, budgets: Sequence[int]) -> list[int]:
-    return [mark for span in pairwise([inherited, *budgets]) for mark in _marks(*span)]
-
-
 def generations(
     settings: StudySettings, inherited: int, budgets: Sequence[int]
 ) -> Iterator[Generation]:
@@ -29,29 +25,28 @@ def generations(
 
     A generation's rate is that of its middle.
     """
-    training = settings.training
     number, done = 0, inherited
     for start, budget in pairwise([inherited, *budgets]):
-        peak = (start and training.restart_rate) or settings.learner.rate
-        for mark in _marks(start, budget):
+        for mark in quarters(start, budget):
             while done < mark:
-                size = min(
-                    max(done * GROWTH, training.first_generation), training.largest_generation
-                )
-                step = (mark - done) // max(1, round((mark - done) / size))
+                step = step_towards(settings, done, mark)
                 left = (budget - done - step / 2) / (budget - start)
                 number, done = number + 1, done + step
-                rate = peak * _fall(settings.learner, left)
+                rate = rate_at(settings, left, is_restart=start > 0)
                 yield Generation(number, done, rate, done == mark, done == budget)
 
 
-def _fall(learner: LearnerSettings, left: float) -> float:
-    """The share of the first rate that holds when a share `left` of the budget is to come."""
+def step_towards(settings: StudySettings, done: int, mark: int) -> int:
+    """The size of the next generation, such that some generation ends at the mark."""
+    training = settings.training
+    size = min(max(done * GROWTH, training.first_generation), training.largest_generation)
+    return (mark - done) // max(1, round((mark - done) / size))
+
+
+def rate_at(settings: StudySettings, left: float, is_restart: bool) -> float:
+    """When a share `left` of a budget is to come."""
+    learner = settings.learner
+    peak = (is_restart and settings.training.restart_rate) or learner.rate
     if learner.schedule == "steps":
-        return 0.1 ** sum(1 - left >= share for share in learner.steps_at)
-    return min(1, 2 * left)
-
-
-def _marks(start: int, budget: int) -> list[int]:
-    parts = range(1, CHECKPOINTS + 1)
-    return sorted({start + (budget - start) * part // CHECKPOINTS for part in parts} - {start})
+        return peak * 0.1 ** sum(1 - left >= share for share in learner.steps_at)
+    return peak * min(1, 2 * left)

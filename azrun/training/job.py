@@ -1,7 +1,6 @@
 """Training one run of a study: from its start or its last snapshot, and saving as it goes."""
 
 from collections.abc import Callable
-from itertools import islice
 
 from azrun.errors import DamagedFileError, StudyError
 from azrun.events import Listener, Notice, Progress
@@ -13,23 +12,26 @@ from azrun.store.files import set_aside
 from azrun.store.folder import Study
 from azrun.store.runs import Run
 from azrun.training import loop, snapshots
-from azrun.training.generations import Generation, generations
+from azrun.training.generations import Generation
 from azrun.training.loop import Snapshot, Summary
+from azrun.training.schedule import schedule_of
 from azrun.workers.scheduler import Steps, call
 
 
 def train(
-    study: Study, run: Run, listener: Listener, at_checkpoint: Callable[[int], Steps[None]]
+    study: Study,
+    run: Run,
+    listener: Listener,
+    at_checkpoint: Callable[[Study, Run, Listener, int], Steps[None]],
 ) -> Steps[None]:
     """`at_checkpoint` is given the positions of each network that is kept."""
     network = study.network(run.variant)
     if _has_final_weights(run, network, listener) and not run.shared:
         return
     now = snapshots.restore(run, network, listener) or (yield from _begin(study, run, network))
-    plan = generations(network.settings, run.inherited, run.budgets)
-    for generation in islice(plan, now.generation):
-        if generation.number == now.generation:
-            snapshots.conclude(run, now.agent, generation)
+    schedule = schedule_of(study, run)
+    if latest := schedule.latest(now):
+        snapshots.conclude(run, now.agent, latest)
 
     def save(generation: Generation, summary: Summary) -> Steps[None]:
         if not now.replay:
@@ -37,11 +39,11 @@ def train(
         if summary.last_game:
             recent_game.save(run, generation.number, *summary.last_game)
         snapshots.save(run, now, generation, summary)
-        listener(progress(run, generation.positions))
+        listener(progress(schedule.run, generation.positions))
         if generation.checkpoint and not run.shared:
-            yield from at_checkpoint(generation.positions)
+            yield from at_checkpoint(schedule.study, schedule.run, listener, generation.positions)
 
-    yield from loop.train(network, now, plan, run.key, save)
+    yield from loop.train(network, now, schedule.left(now), run.key, save)
 
 
 def progress(run: Run, positions: int) -> Progress:

@@ -48,6 +48,7 @@ class _Details(BaseModel, strict=True):
     policy_loss: float
     value_loss: float
     shards: list[int]
+    seconds: float = Field(0, ge=0, le=1e9)
 
 
 def save(run: Run, snapshot: Snapshot, generation: Generation, summary: Summary) -> None:
@@ -69,7 +70,9 @@ def save(run: Run, snapshot: Snapshot, generation: Generation, summary: Summary)
     arrays = {f"state/{name}": array for name, array in agent.state.items()}
     arrays |= {f"weights/{name}": array for name, array in agent.weights.items()}
     path = run.path / f"checkpoint-{generation.number:08}.safetensors"
-    save_arrays(path, arrays, details | {"shards": list(replay.shards)})
+    save_arrays(
+        path, arrays, details | {"shards": list(replay.shards), "seconds": snapshot.seconds}
+    )
     _prune(run, snapshots=2, shards={*snapshot.saved_shards, *replay.shards})
     snapshot.saved_shards = tuple(replay.shards)
     conclude(run, agent, generation)
@@ -121,7 +124,7 @@ def _load(run: Run, path: Path, network: Network) -> tuple[Snapshot, list[str]]:
             shards[number] = read_shard(_shard_path(run, number), network)
         except DamagedFileError as error:
             problems.append(str(error))
-    counters = {name: getattr(details, name) for name in COUNTERS}
+    counters = {name: getattr(details, name) for name in (*COUNTERS, "seconds")}
     replay = Replay(network.settings.learner, shards)
     return Snapshot(agent, replay, saved_shards=tuple(shards), **counters), problems
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from azrun.agent import Agent
-from azrun.search.interface import Line, Thought
+from azrun.search.deep.search import DeepSearch
+from azrun.search.interface import Line, Searcher, Thought
 from variants import Board
 from variants.kernel import encoding
 from variants.language.regions import square_name
@@ -20,7 +20,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(
-    agent: Agent, board: Board, thought: Thought, count: int, among: Sequence[Move]
+    search: Searcher, board: Board, thought: Thought, count: int, among: Sequence[Move]
 ) -> list[Candidate]:
     """The best moves of the latest search, `among` those given if there are any."""
     moves = board.legal_moves
@@ -28,13 +28,25 @@ def candidates(
         it.tolist() for it in (thought.visits, thought.values, thought.priors)
     )
 
+    is_scored = [
+        count > 0 and not math.isnan(value) for count, value in zip(visits, values, strict=True)
+    ]
+    is_deep = isinstance(search, DeepSearch)
+
     def merit(i: int) -> tuple[bool, bool, float, float]:
+        if is_deep:  # the deep search scores only its best lines
+            return (
+                moves[i] == thought.best,
+                is_scored[i],
+                values[i] if is_scored[i] else 0,
+                visits[i],
+            )
         is_lost = visits[i] > 0 and values[i] == -1
         return moves[i] == thought.best, not is_lost, visits[i] + values[i] / 4, priors[i]
 
     allowed = [i for i, move in enumerate(moves) if not among or move in among]
     return [
-        Candidate(agent.line(moves[i]), values[i] if visits[i] else None)
+        Candidate(search.line(moves[i]), values[i] if is_scored[i] else None)
         for i in sorted(allowed, key=merit, reverse=True)[:count]
     ]
 

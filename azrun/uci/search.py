@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from azrun.agent import Agent
-from azrun.search.interface import Thought
-from azrun.search.thinking import Thinker, seconds_for_a_move
+from azrun.search.deep.search import DeepSearch
+from azrun.search.interface import Line, Thought
+from azrun.search.thinking import Thinkers, seconds_for_a_move
+from azrun.settings import SearchName
 from azrun.uci import info
 from variants import Board, IllegalMoveError
 from variants.notation.moves import Move
@@ -15,6 +16,7 @@ from variants.notation.moves import Move
 NO_MOVE = "bestmove (none)"
 _NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
 _SIMULATIONS_PER_MB = 512
+_ENDLESS = 10**12  # nodes
 _FIRST_REPORT, _LONGEST_SILENCE = 0.05, 1.0  # seconds
 
 
@@ -23,14 +25,14 @@ class Search:
 
     def __init__(
         self,
-        thinker: Thinker,
+        thinkers: Thinkers,
+        which: SearchName,
         board: Board,
         words: list[str],
         options: Mapping[str, int],
         say: Callable[[str], None],
     ) -> None:
-        assert isinstance(thinker.search, Agent)
-        self._thinker, self._agent, self._board = thinker, thinker.search, _playable(board)
+        self._thinkers, self._which, self._board = thinkers, which, _playable(board)
         self._options, self._say = dict(options), say
         self._started = time.perf_counter()
 
@@ -94,9 +96,15 @@ class Search:
         return min(found, default=None)
 
     def _search(self) -> list[Move]:
-        room = self._options["Hash"] * _SIMULATIONS_PER_MB
-        wanted = self._limits.get("nodes", room + 1)
         seconds, report_at = None if self._pondering else self._seconds, _FIRST_REPORT
+        nodes = self._limits.get("nodes")  # simulations, unless alpha-beta was asked for
+        simulations, deep_nodes = (None, nodes) if self._which == "alpha-beta" else (nodes, None)
+        self._thinker, _ = self._thinkers.choose(self._which, simulations, deep_nodes, seconds)
+        room = self._options["Hash"] * _SIMULATIONS_PER_MB
+        if isinstance(deep := self._thinker.search, DeepSearch):
+            deep.lines, deep.among, room = self._options["MultiPV"], self._among, _ENDLESS
+            deep.most_bytes = self._options["Hash"] << 20
+        wanted = room + 1 if nodes is None else nodes
         for thought in self._thinker.steps(self._board, min(wanted, room), seconds):
             now = time.perf_counter()
             if self._stopped.is_set() or now > (self._deadline or now) or self._is_deep(thought):
@@ -112,11 +120,15 @@ class Search:
 
     def _is_deep(self, thought: Thought) -> bool:
         depth = self._limits.get("depth")
-        return depth is not None and len(self._agent.line(thought.best).moves) >= depth
+        return depth is not None and self._depth(self._thinker.search.line(thought.best)) >= depth
+
+    def _depth(self, line: Line) -> int:
+        search = self._thinker.search
+        return int(search.state["depth"]) if isinstance(search, DeepSearch) else len(line.moves)
 
     def _candidates(self, thought: Thought) -> list[info.Candidate]:
         count = self._options["MultiPV"]
-        return info.candidates(self._agent, self._board, thought, count, self._among)
+        return info.candidates(self._thinker.search, self._board, thought, count, self._among)
 
     def _valued(self, candidate: info.Candidate) -> info.Candidate:
         """A move that was never tried gets the network's value. This overwrites the tree."""
@@ -127,15 +139,18 @@ class Search:
         if outcome := after.outcome():
             value = (2 * outcome.white_score - 1) * (1 if self._board.turn else -1)
             return info.Candidate(candidate.line._replace(draw=1.0, plies_to_end=1), value)
-        return candidate._replace(value=-self._agent.think(after, 0).value)
+        value = next(self._thinkers.tree.search.ponder(after, 0, 1)).value
+        return candidate._replace(value=value if after.turn == self._board.turn else -value)
 
     def _report(self, found: list[info.Candidate]) -> None:
         nodes, elapsed = self._thinker.done, time.perf_counter() - self._started
         effort = f"nodes {nodes} nps {round(nodes / elapsed)} time {round(1000 * elapsed)}"
         for rank, candidate in enumerate(found, 1):
             score = info.score(candidate, bool(self._options["UCI_ShowWDL"]))
-            line = self._spell(candidate.line.moves)
-            self._say(f"info depth {len(line)} multipv {rank} {score}{effort} pv {' '.join(line)}")
+            line = " ".join(self._spell(candidate.line.moves))
+            self._say(
+                f"info depth {self._depth(candidate.line)} multipv {rank} {score}{effort} pv {line}"
+            )
 
     def _without_search(self) -> list[Move]:
         outcome = self._board.outcome()

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, cast, get_args
 
+from azrun.agent import thinkers_of
 from azrun.events import Listener, ignore
 from azrun.networks.choice import network_of
-from azrun.search.thinking import Thinker
+from azrun.search.thinking import Thinkers
+from azrun.settings import SearchName
 from azrun.store.agents import find_agent
 from azrun.store.manifest import read_manifest
 from azrun.uci.names import CHESS, uci_names
@@ -41,7 +43,8 @@ class Server:
             find_agent, folder, run=run, checkpoint=checkpoint, trust_hooks=trust_hooks
         )
         self._stored = self._find(variant)
-        self._thinker: Thinker | None = Thinker(self._stored.agent(), reuse=True)
+        self._thinkers: Thinkers | None = thinkers_of(self._stored.agent(), reuse=True)
+        self._which: SearchName = "auto"
         self._board: Board | None = self._stored.variant.board()
         self._search: Search | None = None
         self._output, self._speaking = output, threading.Lock()
@@ -100,24 +103,26 @@ class Server:
             self._say(f"option name {name} type check default false")
         choices = "".join(f" var {name}" for name in self._names)
         self._say(f"option name UCI_Variant type combo default {self._default}{choices}")
+        searches = "".join(f" var {name}" for name in get_args(SearchName))
+        self._say(f"option name Search type combo default auto{searches}")
         self._say("uciok")
 
     def _get_ready(self, _: list[str]) -> None:
         try:
-            if self._thinker and not (self._search and self._search.is_alive()):
-                self._warm_up(self._thinker)
+            if self._thinkers and not (self._search and self._search.is_alive()):
+                self._warm_up(self._thinkers)
         finally:
             self._say("readyok")
 
-    def _warm_up(self, thinker: Thinker) -> None:
-        if not thinker.rate:
+    def _warm_up(self, thinkers: Thinkers) -> None:
+        if not thinkers.tree.rate:
             network_of(self._stored.variant, self._stored.weights).compile(self._listener)
-            thinker.warm_up()
+            thinkers.warm_up()
 
     def _set_option(self, words: list[str]) -> None:
         if (found := re.fullmatch(r"name (.+?)(?: value (.*))?", " ".join(words))) is None:
             raise ValueError("write: setoption name NAME value VALUE")
-        known = [*self._options, "UCI_Variant"]
+        known = [*self._options, "UCI_Variant", "Search"]
         name = next((it for it in known if it.lower() == found[1].lower()), None)
         value = found[2] or ""
         if name is None:
@@ -131,6 +136,10 @@ class Server:
             if value.lower() not in ("true", "false"):
                 raise ValueError(f'{name} is true or false, not "{value}"')
             self._options[name] = value.lower() == "true"
+        elif name == "Search":
+            if value.lower() not in get_args(SearchName):
+                raise ValueError(f'Search is auto, mcts or alpha-beta, not "{value}"')
+            self._which = cast(SearchName, value.lower())
         else:
             self._chosen = value
         if name in ("UCI_Variant", "UCI_Chess960"):
@@ -141,12 +150,12 @@ class Server:
         name = self._names.get(self._chosen, self._chosen)
         if self._chosen == CHESS and self._options["UCI_Chess960"]:
             name = self._names.get(_SHUFFLED_CHESS, name)
-        if self._thinker is None or name != self._stored.variant.name:
+        if self._thinkers is None or name != self._stored.variant.name:
             self._finish()
-            self._thinker = self._board = None
+            self._thinkers = self._board = None
             self._stored = self._find(name)
-            self._thinker, self._board = (
-                Thinker(self._stored.agent(), reuse=True),
+            self._thinkers, self._board = (
+                thinkers_of(self._stored.agent(), reuse=True),
                 self._stored.variant.board(),
             )
             self._say(f"info string now playing as {self._stored.name}")
@@ -163,13 +172,15 @@ class Server:
 
     def _go(self, words: list[str]) -> None:
         self._finish()
-        if self._thinker is None or self._board is None:
-            wrong = "UCI_Variant" if self._thinker is None else "position"
+        if self._thinkers is None or self._board is None:
+            wrong = "UCI_Variant" if self._thinkers is None else "position"
             self._say(f"info string error: nothing to search, since the last {wrong} was refused")
             self._say(NO_MOVE)
             return
-        self._warm_up(self._thinker)
-        self._search = Search(self._thinker, self._board, words, self._options, self._say)
+        self._warm_up(self._thinkers)
+        self._search = Search(
+            self._thinkers, self._which, self._board, words, self._options, self._say
+        )
 
     def _stop(self, _: list[str]) -> None:
         if self._search:

@@ -30,6 +30,7 @@ from azrun.errors import StudyError
 from azrun.events import Listener
 from azrun.play import record
 from azrun.play.reading import DEFAULT_SIMULATIONS, Reading
+from azrun.settings import DEEP_FROM_NODES, NODES_PER_SIMULATION
 from azrun.web import learning, requests, views
 from azrun.web.guard import Guard, Hosts
 from azrun.web.library import Library, builtin
@@ -92,7 +93,14 @@ class _Site:
         return HTMLResponse(text.replace("<!-- artwork -->", artwork()))
 
     def contents(self, request: Request) -> Response:
-        return JSONResponse(self._library.contents() | {"simulations": DEFAULT_SIMULATIONS})
+        return JSONResponse(
+            self._library.contents()
+            | {
+                "simulations": DEFAULT_SIMULATIONS,
+                "nodes_per_simulation": NODES_PER_SIMULATION,
+                "deep_from": DEEP_FROM_NODES,
+            }
+        )
 
     def starter(self, request: Request) -> Response:
         parent = builtin(request.query_params.get("parent", "classical")[:200])
@@ -135,7 +143,7 @@ class _Site:
 
         def readings() -> Iterator[Reading]:
             with self._readers.lend(entry.variant, checkpoint) as reader:
-                yield from reader.think(board, body.simulations, body.seconds, varied=body.varied)
+                yield from reader.think(board, body.strength, body.seconds, varied=body.varied)
 
         return StreamingResponse(self._lines(readings()), media_type="application/x-ndjson")
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import variants
 from azrun.errors import StudyError
+from azrun.networks.choice import NETWORKS
 from azrun.play.reading import NO_NETWORK
 from azrun.store import shipped
 from azrun.store.agents import checkpoints
@@ -29,6 +30,7 @@ UNTRUSTED = (
 class Checkpoint(NamedTuple):
     run: Run
     positions: int
+    searches_deeply: bool
 
     @property
     def key(self) -> str:
@@ -130,7 +132,7 @@ class Library:
         assert self.folder is not None
         runs = [*manifest.runs(self.folder), *manifest.parents(self.folder)]
         return [
-            Checkpoint(run, positions)
+            Checkpoint(run, positions, NETWORKS[manifest.settings.network.kind].searches_deeply)
             for run in runs
             if run.variant == name
             for positions in reversed(checkpoints(run))
@@ -140,7 +142,9 @@ class Library:
         """Unlike a study's, these agents do not change while the server runs."""
         if variant.digest not in self._shipped_by_digest:
             runs = shipped.runs() if shipped.play(variant) else []
-            self._shipped_by_digest[variant.digest] = [Checkpoint(it, it.positions) for it in runs]
+            self._shipped_by_digest[variant.digest] = [
+                Checkpoint(it, it.positions, True) for it in runs
+            ]
         return self._shipped_by_digest[variant.digest]
 
     @cached_property

@@ -35,7 +35,7 @@ class Readers:
         if kept:
             reader = kept[1]
         elif checkpoint:
-            run, positions = checkpoint
+            run, positions, _ = checkpoint
             network = StoredAgent(variant, run, positions, run.weights(positions))
             network_of(variant, network.weights).compile(self._listener)
             reader = Reader(variant, network)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from azrun.play.reading import DEFAULT_SIMULATIONS, MOST_SIMULATIONS
+from azrun.play.reading import DEFAULT_SIMULATIONS, MOST_NODES, MOST_SIMULATIONS, Strength
+from azrun.settings import SearchName, simulations_for
 from azrun.web.library import Entry, Library, draft
 from variants import Board, IllegalMoveError
 
@@ -54,11 +55,18 @@ class PositionsRequest(GameRequest):
 class SearchRequest(GameRequest):
     checkpoint: Name | None = None  # None: search without a network
     simulations: int = Field(DEFAULT_SIMULATIONS, ge=0, le=MOST_SIMULATIONS)
+    deep_nodes: int | None = Field(None, ge=1, le=MOST_NODES)  # in place of the simulations
+    search: SearchName = "auto"  # that spends them
     varied: bool = False  # for a move that will be played, and not a hint
 
     @property
+    def strength(self) -> Strength:
+        return Strength(self.simulations, self.deep_nodes, self.search)
+
+    @property
     def seconds(self) -> float:
-        return min(max(self.simulations / SIMULATIONS_A_SECOND, FEWEST_SECONDS), MOST_SECONDS)
+        simulations = simulations_for(self.deep_nodes) if self.deep_nodes else self.simulations
+        return min(max(simulations / SIMULATIONS_A_SECOND, FEWEST_SECONDS), MOST_SECONDS)
 
 
 class PgnRequest(GameRequest):

@@ -44,7 +44,10 @@ def rules(entry: Entry, file_stem: str) -> Json:
         "legend": _legend(pieces) if len(keys.pieces) > 1 else [],
         "changes": describe(variant) if variant.parents else [],
         "sentences": describe_fully(variant),
-        "checkpoints": [{"key": it.key, "label": it.label} for it in entry.checkpoints],
+        "checkpoints": [
+            {"key": it.key, "label": it.label, "deep": it.searches_deeply}
+            for it in entry.checkpoints
+        ],
         "refusal": entry.refusal,
         "file": file,
         # The path keeps a name that starts with "-" from being read as an option.

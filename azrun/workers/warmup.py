@@ -8,6 +8,7 @@ from azrun.events import Listener, Notice
 from azrun.games.pairs import play_pairs
 from azrun.kernel.jit import CACHE
 from azrun.networks.choice import network_for
+from azrun.search.kernel.games import GamePlan
 from azrun.settings import StudySettings
 from variants import load
 
@@ -29,11 +30,14 @@ def warm_up() -> None:
     network.learn(first.state, samples.take(seeds), rate=1e-3)
     play_pairs(variant, first.weights, "greedy", 2, seeds, max_plies=2)
     play_pairs(variant, first.weights, "rollout", 2, seeds, max_plies=2)
+    network.deep_search(first.weights).think(variant.board(), 1)
+    if games := network.compiled_games(first.weights, GamePlan(2, 0, 2, 1, 1, 0.0, False)):
+        games(0, None, False)
     _MARK.touch()
 
 
 def compile_kernels(listener: Listener) -> None:
     """Compile before the workers start, or each of them would."""
     if not is_compiled():
-        listener(Notice("Compiling the rules and the search. This takes about a minute, once."))
+        listener(Notice("Compiling the rules and the search. This takes a minute or two, once."))
         warm_up()

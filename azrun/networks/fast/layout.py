@@ -69,6 +69,7 @@ def layout_of(variant: Variant) -> Layout:
         "hands": in_hand if has_hands else [],
         "gaps": range(4 * features.GAPS * squares if rules.row else 0),
     }
+    # A new group goes last, so that the samples in a stopped run's replay keep their meaning.
     extras: list[tuple[object, ...]] = []
     for group, rows in groups.items():
         record[group] = 2 * forms * squares * STATES + len(extras) if rows else 0

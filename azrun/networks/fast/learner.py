@@ -14,6 +14,7 @@ from azrun.networks.fast.kernel.gradients import Batch, Terms, Workspace
 from azrun.networks.fast.kernel.records import VALUE_UNITS
 from azrun.networks.fast.layout import layout_of
 from azrun.networks.fast.model import Model
+from azrun.networks.fast.names import fitted, names_of
 from azrun.networks.interface import Learned
 from azrun.networks.samples import Samples
 from azrun.settings import LearnerSettings, NetworkSettings
@@ -37,6 +38,7 @@ def learn(
 ) -> Learned:
     """One pass over `samples`, in their order."""
     model, adaptive = Model(layout_of(variant), network.width), settings.optimiser != "sgd"
+    state = fitted(model.layout, state)
     rows, numbers = (model.row_count, network.width), (model.number_count,)
     shapes = {
         "rows": rows,
@@ -61,7 +63,8 @@ def learn(
     for table in parameters:  # once for all steps, since a step leaves most rows alone
         table *= math.exp(-decay * steps)
     return Learned(
-        {name: it for name, it in new.items() if it.size} | {"rows.step": np.array(before + steps)},
+        {name: it for name, it in new.items() if it.size}
+        | {"rows.step": np.array(before + steps), **names_of(model.layout)},
         model.fold(*parameters),
         *(total / max(len(samples), 1) for total in losses),
     )
@@ -77,7 +80,7 @@ def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: Ar
     forms = [known.index(it if it in known else Form(it.name)) for it in variant.forms.forms[1:]]
     victims = [0, *(form + 1 for form in forms), len(known) + 1]
     old, model = (Model(layout_of(it), network.width) for it in (parent, variant))
-    rows, numbers = model.zeros()
+    (rows, numbers), state = model.zeros(), fitted(old.layout, state)
 
     for table, places, old_table, old_places in (
         (rows, model.row_places, state["rows"], old.row_places),
@@ -100,12 +103,13 @@ def _takes_own(variant: Variant) -> bool:
 
 
 def state_behind(variant: Variant, network: NetworkSettings, weights: Arrays) -> Arrays:
-    rows, numbers = Model(layout_of(variant), network.width).unfold(weights)
-    return {"rows": rows, "numbers": numbers}
+    model = Model(layout_of(variant), network.width)
+    return _learned(model, *model.unfold(weights)).state
 
 
 def _learned(model: Model, rows: Floats, numbers: Floats) -> Learned:
-    return Learned({"rows": rows, "numbers": numbers}, model.fold(rows, numbers))
+    state = {"rows": rows, "numbers": numbers} | names_of(model.layout)
+    return Learned(state, model.fold(rows, numbers))
 
 
 def _copy(state: Arrays, name: str, shape: tuple[int, ...]) -> NDArray[Any]:

@@ -16,6 +16,7 @@ from azrun.networks.fast.kernel.gradients import BIAS_GAIN, HEAD
 from azrun.networks.fast.kernel.records import VALUE_UNITS
 from azrun.networks.fast.kernel.vectors import ONE
 from azrun.networks.fast.layout import Layout
+from azrun.networks.fast.names import fitted, names_of
 
 _FOLDED = ("rows", "hidden", "policy")
 
@@ -72,14 +73,16 @@ class Model:
             folded[: len(shared)] += rows[column]
         rounded = (ONE * folded).round().clip(-32767, 32767).astype(np.int16)
         parts = np.split(rounded, [inputs, inputs + VALUE_UNITS])
-        return dict(zip(_FOLDED, parts, strict=True)) | {
+        return {
+            **dict(zip(_FOLDED, parts, strict=True)),
+            **names_of(self.layout),
             "head": numbers[self.number_places["head"]],
             "biases": BIAS_GAIN * numbers[HEAD:],
         }
 
     def unfold(self, weights: Arrays) -> tuple[Floats, Floats]:
         """The shared rows start at zero. Only sums are ever used, so nothing is lost by that."""
-        rows, numbers = self.zeros()
+        (rows, numbers), weights = self.zeros(), fitted(self.layout, weights)
         folded = np.concatenate([weights[name] for name in _FOLDED])
         rows[: len(folded)] = folded / ONE
         numbers[self.number_places["head"]] = weights["head"]

@@ -6,13 +6,20 @@ from azrun.arrays import Arrays
 from azrun.networks.fast import learner, selfplay, speed
 from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
 from azrun.networks.fast.layout import layout_of
+from azrun.networks.fast.names import stored_inputs
 from azrun.networks.fast.search import FastSearch
 from azrun.networks.interface import Learned, Network, Pace, SelfPlayResult
 from azrun.networks.samples import Samples
+from azrun.search.compiled_games import CompiledGames
+from azrun.search.deep.search import DeepSearch
+from azrun.search.deep.style import PRIOR_POWER
+from azrun.search.kernel.games import GamePlan
 from azrun.seeds import Key, seeds_for
 from azrun.settings import NetworkSettings
 from variants import Variant
 from variants.text import listed
+
+_MOST_NODES = 200_000
 
 
 class FastNetwork(Network):
@@ -20,6 +27,7 @@ class FastNetwork(Network):
     adaptive_optimiser = "RMSProp"
     # Self-play's few simulations teach a sharp prior. A longer search wants a flatter one.
     playing_power = 0.55
+    searches_deeply = True
     process_bytes = 200e6
     overhead = 1.1  # replay, messages, snapshots and health games
 
@@ -51,9 +59,17 @@ class FastNetwork(Network):
     def search(self, weights: Arrays, prior_power: float) -> FastSearch:
         return FastSearch(self.variant, weights, prior_power)
 
-    def weight_sizes(self) -> dict[tuple[str, int], int]:
+    def deep_search(self, weights: Arrays) -> DeepSearch:
+        return DeepSearch(self.variant, self.search(weights, PRIOR_POWER))
+
+    def compiled_games(self, weights: Arrays, plan: GamePlan) -> CompiledGames | None:
+        if plan.opening_simulations * self.variant.tables["move_bound"] > _MOST_NODES:
+            return None  # its tree must be ready for any position, and Python's share is nothing
+        return CompiledGames(self.variant, self.search(weights, self.playing_power), plan)
+
+    def weight_sizes(self, weights: Arrays) -> dict[tuple[str, int], int]:
         layout = layout_of(self.variant)
-        return {("rows", 0): layout.inputs, ("policy", 0): layout.policy_rows}
+        return {("rows", 0): len(stored_inputs(layout, weights)), ("policy", 0): layout.policy_rows}
 
     def no_samples(self) -> Samples:
         return selfplay.room_for()

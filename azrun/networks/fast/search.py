@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from azrun.arrays import Arrays
-from azrun.kernel.memory import aligned
+from azrun.kernel.jit import Records
+from azrun.kernel.memory import aligned, zeros
 from azrun.networks.fast.kernel.emitting import BLOCK
 from azrun.networks.fast.kernel.records import (
     INPUTS,
@@ -14,13 +15,17 @@ from azrun.networks.fast.kernel.records import (
     FastTree,
     Layers,
 )
-from azrun.networks.fast.kernel.searching import search
+from azrun.networks.fast.kernel.searching import deepen, play_game, search
 from azrun.networks.fast.layout import Layout, layout_of
+from azrun.networks.fast.names import fitted
+from azrun.search.deep.kernel.records import Stack
+from azrun.search.kernel.games import OUTCOME, GamePlan
 from azrun.search.kernel.history_heuristic import MOVE_HISTORY
 from azrun.search.kernel.reuse import NO_MOVE
 from azrun.search.kernel.tree import EDGE, EDGES_PER_NODE
 from variants import Board, Variant
 from variants.kernel import records
+from variants.kernel.records import Position, Record
 from variants.kernel.stepping import boxed
 
 _NO_MOVES = NO_MOVE, NO_MOVE
@@ -31,7 +36,7 @@ class FastSearch:
     def __init__(self, variant: Variant, weights: Arrays, prior_power: float) -> None:
         self.variant = variant
         self._layout = layout_of(variant)
-        self._layers = _layers(self._layout, weights)
+        self._layers = _layers(self._layout, fitted(self._layout, weights))
         self._prior_power = prior_power
         self.move_history = records.new(MOVE_HISTORY)
         self._history: bytes  # the keys up to the root, if its tree may be reused
@@ -82,6 +87,27 @@ class FastSearch:
         self.variant.check_hooks()
         return best
 
+    def plant(self, board: Board, nodes: int) -> None:
+        tree = self.tree(nodes, board.ply)
+        tree.history[: board.ply + 1], tree.state["root_ply"] = board.history, board.ply
+        tree.nodes["position"][0], tree.nodes["first_edge"][0] = board.position, 0
+
+    def deepen(self, stack: Stack, limit: int) -> None:
+        deepen(self._boxes, stack, limit)
+
+    def play_game(
+        self, plan: GamePlan, start: Position, seed: int, openings: Records, plies: Records
+    ) -> Record:
+        plan = plan._replace(room=min(_KEPT_FOR_EACH_NEW * plan.simulations, _MOST_KEPT))
+        widest = plan.opening_simulations * int(self.variant.tables["move_bound"])
+        tree = self.tree(max(plan.simulations + plan.room, widest), plan.max_plies)
+        tree.state["random"], outcome = seed, np.zeros(1, OUTCOME)
+        play_game(
+            self._boxes, boxed(self.move_history), plan, boxed(start), openings, plies, outcome
+        )
+        self.variant.check_hooks()
+        return outcome[0]
+
     def _grow(self, nodes: int) -> None:
         tables, state = self.variant.tables, records.new(SEARCH_STATE)
         state["prior_power"] = self._prior_power
@@ -96,7 +122,7 @@ class FastSearch:
             self._layers,
             np.zeros(nodes, NODE),
             np.zeros(bound + nodes * min(bound, EDGES_PER_NODE), EDGE),
-            aligned(np.zeros((nodes, self._layers.rows.shape[1]), np.int16)),
+            zeros((nodes, self._layers.rows.shape[1]), np.dtype(np.int16)),
             np.zeros(nodes, np.uint32),
             np.zeros(0, np.int64),
         )

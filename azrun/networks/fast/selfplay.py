@@ -33,7 +33,7 @@ def play_games(
     room = room_for(
         longest + _ROOM, longest * MAX_FEATURES + 64 * _ROOM, longest * bound + 32 * _ROOM
     )
-    played = np.zeros(longest, np.int64)
+    played, movers = np.zeros(longest, np.int64), np.zeros(longest, np.int8)
     starts, games = np.zeros(len(seeds), records.POSITION), np.zeros(len(seeds), kernel.GAME)
     games["seed"], starts[:] = seeds, variant.start()
     for number, seed in enumerate(seeds.tolist() if variant.rules.shuffle != "none" else ()):
@@ -43,7 +43,7 @@ def play_games(
     while done < len(games):
         buffer = kernel.Buffer(records.new(kernel.FILLED), **room.arrays())
         done += kernel.play_games(
-            tree, plan, starts[done:], games[done:], contenders, spare, buffer, played
+            tree, plan, starts[done:], games[done:], contenders, spare, buffer, played, movers
         )
         variant.check_hooks()
         parts.append(_filled(room, *buffer.filled.tolist()))

@@ -76,6 +76,7 @@ class Forest:
             spare=np.zeros((slots, bound), np.float32),
             played=np.zeros((slots, games.max_plies), np.int32),
             outcomes=np.zeros((slots, games.max_plies, 2), np.float32),
+            movers=np.zeros((slots, games.max_plies), np.int8),
         )
         self.out = Output(
             counts=np.zeros(1, COUNTS),

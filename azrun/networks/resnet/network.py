@@ -72,7 +72,7 @@ class ResNetwork(Network):
         with using(self.settings.hardware):
             return together(jobs, self.settings.self_play.parallel_games)
 
-    def weight_sizes(self) -> dict[tuple[str, int], int]:
+    def weight_sizes(self, weights: Arrays) -> dict[tuple[str, int], int]:
         return {
             ("stem.conv.weight", 1): len(self._planes.inputs),
             ("moves.bias", 0): len(self._planes.moves),

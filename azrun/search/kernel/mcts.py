@@ -49,7 +49,7 @@ def settle(node: Record, white_score: float) -> None:
 
 
 @inlined
-def _repeats_for_a_draw(tree: Tree, position: Position, ply: int) -> bool:
+def repeats_for_a_draw(tree: Tree, position: Position, ply: int) -> bool:
     if not tree.tables.plain_repetition or tree.tables.scores[Ending.REPETITION.value, 0] != 0.5:
         return False
     return occurrence(position, tree.history, ply, 1) >= 0
@@ -63,11 +63,11 @@ def open_node(tree: Tree, index: int, depth: int) -> bool:
     generate(tables, node.position, moves)
     adjudicate(tables, node.position, tree.history, ply, moves)
     node.key, node.visits, node.plies_to_end = tree.history[ply], 1, 0
-    node.proven = node.has_priors = False
+    node.mover, node.proven, node.has_priors = node.position.turn, False, False
     node.first_edge = node.end_edge = state.edges
     if moves.ending:
         settle(node, moves.white_score)
-    elif depth and _repeats_for_a_draw(tree, node.position, ply):
+    elif depth and repeats_for_a_draw(tree, node.position, ply):
         settle(node, 0.5)  # what was worth repeating once is worth repeating again
     elif state.edges + moves.count <= len(tree.edges):  # or else it stays a leaf
         for number in range(uint64(moves.count)):
@@ -166,7 +166,8 @@ def back_up(
             own = 1 if tree.state.published else style.own_weight
             node.weight = own * _weight(tree, style, node.visits, node.value)
         old_value, old = edge.value, _weight(tree, style, edge.visits, edge.value)
-        edge.visits, edge.value = edge.visits + 1, -child.value
+        edge.visits += 1
+        edge.value = child.value if child.mover == node.mover else -child.value
         new = _weight(tree, style, edge.visits, edge.value)
         node.visits += 1
         node.weight += new - old
@@ -243,6 +244,13 @@ def best_edge(tree: Tree) -> int:
 
 
 @inlined
+def forget(tree: Tree, move_history: Record) -> None:
+    tree.state.nodes = 0
+    for kind in range(history_heuristic.KINDS):
+        move_history.gains[kind] = move_history.errors[kind] = 0
+
+
+@kernel
 def search(
     tree: Tree, move_history: Record, position: Position, ply: int, played: tuple[int, int],
     simulations: int, room: int, each_move: bool,

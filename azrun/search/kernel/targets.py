@@ -51,15 +51,25 @@ def set_policy(tree: Tree, plan: Plan, raw_value: float) -> tuple[float, float]:
 
 @kernel
 def blend_outcomes(
-    outcomes: NDArray[np.float32], first: int, end: int, last: Record, plan: Plan
+    outcomes: NDArray[np.float32],
+    movers: NDArray[np.int8],
+    first: int,
+    end: int,
+    last: Record,
+    plan: Plan,
 ) -> None:
-    """Turn a game's search values into its value targets, given the node of its last position."""
+    """Turn a game's search values into its value targets, given the node of its last position.
+
+    `movers` begins at the game's `first` sample.
+    """
     value, draw, keep = np.float64(last.value), np.float64(last.draw), plan.td_lambda
     if plan.learns_result:
         keep = 1.0
         if not last.proven:
             value, draw = np.float64(0), np.float64(1)  # a game that is cut off is a draw
+    after = last.mover
     for sample in range(end - 1, first - 1, -1):
-        value = keep * -value + (1 - keep) * outcomes[sample, 0]
+        value, after = value if movers[sample - first] == after else -value, movers[sample - first]
+        value = keep * value + (1 - keep) * outcomes[sample, 0]
         draw = keep * draw + (1 - keep) * outcomes[sample, 1]
         outcomes[sample, 0], outcomes[sample, 1] = value, draw

@@ -25,6 +25,7 @@ NODE_FIELDS = (
     ("draw", np.float32),  # the same, of the probability of a draw
     ("unproven_edges", np.int32),
     ("plies_to_end", np.int32),  # if proven
+    ("mover", np.int8),
     ("proven", np.bool_),
     ("has_priors", np.bool_),
     ("position", POSITION),
@@ -35,7 +36,7 @@ EDGE = record(
     ("child", np.uint32),  # 0 until it is visited
     ("prior", np.float32),
     ("visits", np.float32),
-    ("value", np.float32),  # the child's, negated
+    ("value", np.float32),  # the child's, for this node's mover
     ("kind", np.uint16),  # see `history_heuristic`
     ("lost", np.bool_),  # proven so
 )

@@ -251,3 +251,20 @@ def test_rating_follows_the_checkpoints(cli, agents, tmp_path):
     assert (result.curve["elo_low"] < result.curve["elo_high"]).tolist() == [False, *[True] * 3]
     assert result.ladder.empty
     assert "connect-four, run 1" in result.figure.read_text()
+
+
+def test_the_deep_search_repeats_its_games_and_beats_a_small_tree(cli):
+    first, again = (
+        played(cli, "shipped,deep_nodes=3000", "shipped,nodes=8", "--games=4") for _ in range(2)
+    )
+    assert "3,000 deep nodes" in first["first"] and first["wins"] >= 3
+    assert first["terminations"] == again["terminations"] and first["pairs"] == again["pairs"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [("nodes=5,search=alpha-beta", "give deep_nodes"), ("search=best", "auto, mcts or alpha-beta")],
+)
+def test_nodes_never_mean_the_deep_search(cli, settings, message):
+    code, _, err = cli("match", f"shipped,{settings}", "random")
+    assert code == 1 and message in err

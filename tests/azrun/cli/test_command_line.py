@@ -158,6 +158,8 @@ def test_the_benchmark_reads_stockfishs_own_figure(cli, tmp_path, short_benchmar
     assert result["stockfish_nodes_per_second"] == sorted(result["stockfish_by_round"])[1]
     ratio = result["simulations_per_second"] / result["stockfish_nodes_per_second"]
     assert result["ratio"] == pytest.approx(ratio, abs=1e-3)
+    deep = result["deep_nodes_per_second"] / result["stockfish_nodes_per_second"]
+    assert 0 < result["deep_ratio"] == pytest.approx(deep, abs=1e-3)
     assert result["scaling"] is None
     assert result["move_generations_per_second"] > 0 < result["learner_positions_per_second"]
 

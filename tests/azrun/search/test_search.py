@@ -1,6 +1,7 @@
 """With an untrained network, so that all that is found is the search's doing."""
 
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,7 +14,9 @@ from azrun.games.players import greedy_player
 from azrun.measuring.plan import GAMES
 from azrun.networks.fast import learner
 from azrun.networks.fast.search import FastSearch
-from azrun.settings import NetworkSettings, OpeningSettings
+from azrun.search.kernel.plan import plan_of
+from azrun.search.kernel.targets import blend_outcomes
+from azrun.settings import NetworkSettings, OpeningSettings, SelfPlaySettings
 from tests.azrun.support.agents import measured
 
 CLASSICAL = 'extends = "builtin:classical"\n'
@@ -199,3 +202,10 @@ def test_nothing_is_kept_of_another_game(rules, noisy):
     other = variant.board("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1")
     other.push(agent.think(board, 400, reuse=True).best)
     assert agent.think(other, 50, reuse=True).visits.sum() == 50
+
+
+def test_a_value_target_changes_its_sign_only_with_the_side_to_move():
+    outcomes, movers = np.zeros((4, 2), np.float32), np.array([0, 0, 1, 1], np.int8)
+    last = SimpleNamespace(value=-1.0, draw=0.0, proven=True, mover=0)
+    blend_outcomes.py_func(outcomes, movers, 0, 4, last, plan_of(SelfPlaySettings(td_lambda=1)))
+    assert outcomes[:, 0].tolist() == [-1, -1, 1, 1]

@@ -34,7 +34,7 @@ def test_every_cut_and_every_changed_byte_is_noticed(tmp_path):
 
 def test_a_newer_format_is_refused_and_not_taken_for_damage(tmp_path, monkeypatch):
     with monkeypatch.context() as future:
-        future.setattr(files, "ARRAYS_VERSION", 2)
+        future.setattr(files, "ARRAYS_VERSION", files.ARRAYS_VERSION + 1)
         files.save_arrays(tmp_path / "a", ARRAYS)
     with pytest.raises(StudyError, match="newer azrun") as caught:
         files.load_arrays(tmp_path / "a")

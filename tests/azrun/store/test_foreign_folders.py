@@ -166,7 +166,7 @@ def test_games_from_two_merged_copies_count_once(folder, unbroken):
 def test_a_newer_or_enormous_table_is_not_read(tmp_path, monkeypatch):
     write_row_file(tmp_path, range(3), [{"item": item} for item in range(3)])
     (part,) = list_row_files(tmp_path, 3)
-    assert pyarrow.parquet.read_metadata(part.path).metadata[row_files.VERSION_KEY] == b"1"
+    assert pyarrow.parquet.read_metadata(part.path).metadata[row_files.VERSION_KEY] == b"2"
     monkeypatch.setattr(row_files, "MOST_CELLS", 2)
     with pytest.raises(DamagedFileError, match="too much"):
         part.table()

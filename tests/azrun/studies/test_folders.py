@@ -89,6 +89,22 @@ def test_a_second_process_is_refused(finished):
 
 def test_a_newer_folder_is_refused(finished):
     path = finished.out / "manifest.toml"
-    path.write_text(path.read_text().replace("version = 1", "version = 2", 1))
+    path.write_text(path.read_text().replace("version = 2", "version = 3", 1))
     with pytest.raises(StudyError, match="newer azrun"):
         azrun.status(finished.out)
+
+
+def test_a_folder_outlasts_a_change_of_its_preset(lab, no_workers, monkeypatch):
+    for module in ("study_file", "planning"):
+        monkeypatch.setattr(f"azrun.studies.{module}.PRESETS", lab.folder)
+    monkeypatch.setattr("azrun.studies.commands._write_report", lambda *_: None)
+    events = []
+    lab.file(training={"positions": 100})
+    azrun.study("tiny", out=lab.out, workers=1)
+    azrun.study("tiny", out=lab.out, workers=1, listener=events.append)
+    assert not any("its own settings" in getattr(it, "text", "") for it in events)
+    before = azrun.results(lab.out)
+    lab.file(learner={"batch": 64}, measure={"games": 9, "finish_decided": 0.2})
+    azrun.study("tiny", out=lab.out, workers=1, listener=events.append)
+    lab.assert_same(azrun.results(lab.out), before)
+    assert any("its own settings" in getattr(it, "text", "") for it in events)

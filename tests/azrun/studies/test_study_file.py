@@ -39,7 +39,7 @@ def names(config, given=None, baseline=None):
         ("[measure]\nbest_play_simulations = 0\nbest_play_book = 9", r"line 3: .*leaves that game"),
         ('variants = "torpedo"', r"line 1: .*a list"),
         ("[measure]\nladder = [{simulations = 5}]", r"line 2: measure.ladder.games: .*needed"),
-        ("version = 2\nnovelty = 1", r"line 1: .*version 2.*Upgrade"),
+        ("version = 3\nnovelty = 1", r"line 1: .*version 3.*Upgrade"),
         ('extends = "classical"', r"is a rule file.*--variants"),
         ("seed: 3", r"line 1: .*seed = 3"),
     ],

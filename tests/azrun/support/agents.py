@@ -76,6 +76,7 @@ def sample_of():
             np.zeros(len(board.legal_moves), np.float32),
             Buffer(filled, **room.arrays()),
             np.zeros(1, np.int64),
+            np.zeros(1, np.int8),
         )
         assert filled["samples"] == 1
         return Samples(**room.arrays() | {"features": room.features[: filled["features"]]})

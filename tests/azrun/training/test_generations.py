@@ -3,8 +3,9 @@ from itertools import pairwise
 import pytest
 
 from azrun.settings import StudySettings
+from azrun.store.runs import Origin, Run
 from azrun.studies.study_file import read_study_file
-from azrun.training.generations import checkpoint_positions, generations
+from azrun.training.generations import generations
 
 SETTINGS = StudySettings(training={"restart_rate": 1e-3})
 
@@ -38,7 +39,9 @@ def test_added_training_keeps_the_past_and_starts_a_new_schedule():
 @pytest.mark.parametrize(("inherited", "budgets"), [(0, [100]), (500, [601, 602]), (0, [10**7])])
 def test_every_checkpoint_ends_a_generation(inherited, budgets):
     plan = list(generations(SETTINGS, inherited, budgets))
-    assert [g.positions for g in plan if g.checkpoint] == checkpoint_positions(inherited, budgets)
+    assert [g.positions for g in plan if g.checkpoint] == Run(
+        "", 1, None, (), tuple(budgets), origin=Origin(None, "", inherited)
+    ).checkpoints
     assert all(a < b for a, b in pairwise([inherited, *(g.positions for g in plan)]))
 
 

@@ -1,37 +1,99 @@
+from functools import partial
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
 import azrun
-from azrun.store.manifest import read_manifest
-from azrun.training import budget, pace
+from azrun.networks.fast.network import FastNetwork
+from azrun.store.agents import checkpoints
+from azrun.store.files import read_lines
+from azrun.store.manifest import read_manifest, write_manifest
+from azrun.training import budget, pace, schedule
 
 
-def test_minutes_become_a_stored_budget(tmp_path, no_workers, monkeypatch):
-    monkeypatch.setattr("azrun.networks.fast.speed.TIMED_SECONDS", 0.01)
-    first = azrun.train("gardner", out=tmp_path, minutes=0.002)
-    manifest = read_manifest(tmp_path)
-    assert manifest.budgets == [max(round(manifest.positions_a_minute * 0.002), 100)]
-    assert azrun.train("gardner", out=tmp_path, minutes=0.002) == first
-    assert read_manifest(tmp_path) == manifest
-    (run,) = azrun.status(tmp_path).runs
-    assert (run.stage, run.positions) == ("trained", manifest.budgets[0])
+@pytest.fixture
+def machine(monkeypatch):
+    """A clock that only self-play moves on, at `speed(seconds)` positions a second."""
+    fake, self_play = SimpleNamespace(seconds=0.0, speed=lambda seconds: 100), FastNetwork.self_play
+
+    def play(*arguments):
+        result = self_play(*arguments)
+        fake.seconds += len(result.samples) / fake.speed(fake.seconds)
+        return result
+
+    monkeypatch.setattr(FastNetwork, "self_play", play)
+    monkeypatch.setattr(schedule, "time", SimpleNamespace(monotonic=lambda: fake.seconds))
+    monkeypatch.setattr(pace, "positions_a_minute", lambda *_: 6000)
+    return fake
+
+
+@pytest.mark.parametrize("later", [40, 100, 250])
+def test_the_minutes_hold_when_the_machine_changes_its_speed(lab, no_workers, machine, later):
+    machine.speed = lambda seconds: 100 if seconds < 20 else later
+    weights = azrun.train("gardner", out=lab.out, minutes=1, preset=lab.file(), workers=1)
+    assert machine.seconds == pytest.approx(60, rel=0.05)
+    (run,) = azrun.status(lab.out).runs
+    assert (run.stage, run.positions) == ("trained", pytest.approx(2000 + 40 * later, rel=0.05))
     assert run.scores.keys() == {"random", "greedy", "rollout"}
+    (run,) = read_manifest(lab.out).runs(lab.out)
+    assert checkpoints(run) == run.checkpoints and weights == run.weights_path(run.positions)
+    rates = [entry["rate"] for entry in read_lines(run.log_path)]
+    assert rates[0] == max(rates) > 10 * rates[-1]
 
 
-def test_a_budget_picks_its_settings_once(tmp_path, no_workers, monkeypatch):
+def test_a_stopped_run_spends_what_is_left_and_more_minutes_add_to_it(lab, no_workers, machine):
+    def stop(event):
+        if machine.seconds > 35:
+            raise KeyboardInterrupt
+
+    train = partial(azrun.train, "gardner", out=lab.out, preset=lab.file(), workers=1)
+    with pytest.raises(KeyboardInterrupt):
+        train(minutes=1, listener=stop)
+    first = train(minutes=1)
+    assert machine.seconds == pytest.approx(60, rel=0.05)
+    spent, content = machine.seconds, load_file(first)
+    first.write_bytes(b"damaged")
+    assert (train(minutes=1), machine.seconds) == (first, spent)
+    np.testing.assert_equal(load_file(first), content)
+
+    assert train(minutes=1.5) != first
+    assert machine.seconds == pytest.approx(90, rel=0.05)
+    with pytest.raises(azrun.StudyError, match=r"1\.5 minutes"):
+        train(minutes=1)
+
+
+def test_a_run_of_version_1_keeps_its_budget_of_positions(lab, no_workers, machine):
+    train = partial(azrun.train, "gardner", out=lab.out, preset=lab.file(), workers=1)
+    train(minutes=0.05)
+    old = read_manifest(lab.out)
+    rate = old.budgets[0] / 0.05
+    write_manifest(lab.out, old.model_copy(update={"timetable": None, "positions_a_minute": rate}))
+    machine.speed = lambda seconds: 1
+    train(minutes=0.1)
+    assert read_manifest(lab.out).budgets == [old.budgets[0], 2 * old.budgets[0]]
+
+
+def test_the_machine_is_timed_for_a_first_estimate(tmp_path, no_workers, monkeypatch):
+    monkeypatch.setattr("azrun.networks.fast.speed.TIMED_SECONDS", 0.01)
+    assert azrun.train("gardner", out=tmp_path, minutes=0.002).exists()
+    assert read_manifest(tmp_path).positions_a_minute > 6000
+
+
+def test_a_budget_picks_its_settings_once(tmp_path, no_workers, machine, monkeypatch):
     widths = [budget.suited(minutes).network.width for minutes in (2, 20, 120)]
     assert widths == sorted(set(widths))
 
-    monkeypatch.setattr(pace, "positions_a_minute", lambda *_: 100)
+    machine.speed = lambda seconds: 10
     monkeypatch.setattr(budget, "SETTINGS_BY_MINUTES", {0: {}, 3: {"network": {"width": 64}}})
     for name, minutes, workers, width in [("a", 2, 1, 128), ("b", 2, 2, 64), ("a", 4, 2, 128)]:
         azrun.train("gardner", out=tmp_path / name, minutes=minutes, workers=workers)
         assert read_manifest(tmp_path / name).settings.network.width == width
 
 
-def test_another_seed_trains_another_agent(tmp_path, no_workers, monkeypatch):
-    monkeypatch.setattr(pace, "positions_a_minute", lambda *_: 100)
+def test_another_seed_trains_another_agent(tmp_path, no_workers, machine):
+    machine.speed = lambda seconds: 10
     first, second, other = (
         load_file(azrun.train("gardner", out=tmp_path / name, minutes=1, seed=seed))["rows"]
         for name, seed in [("a", 5), ("b", 5), ("c", 6)]

@@ -70,7 +70,7 @@ def test_taking_over_changes_no_weight():
     taken = (
         network_for(rules, read_manifest(shipped.FOLDER).settings).take_over(rules, weights).weights
     )
-    assert taken.keys() == weights.keys()
+    assert taken.keys() == {*weights, "inputs"}
     for name, array in weights.items():
         np.testing.assert_allclose(taken[name], array, rtol=1e-6)
 

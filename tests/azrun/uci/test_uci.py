@@ -10,6 +10,7 @@ import pytest
 from chess.engine import Limit, Mate
 
 import azrun
+from azrun.search.deep.search import DeepSearch
 from azrun.search.thinking import seconds_for_a_move
 from azrun.uci.server import Server
 
@@ -153,3 +154,31 @@ def test_other_nonsense_is_named_and_passed_over(talk):
 
 def test_a_script_may_begin_with_a_byte_order_mark(talk):
     assert talk("\ufeffisready\r\n") == ["readyok"]
+
+
+@pytest.mark.parametrize(
+    ("search", "limit", "is_deep"),
+    [
+        ("auto", "movetime 60", True),
+        ("auto", "depth 3", True),
+        ("auto", "nodes 9000", False),
+        ("mcts", "movetime 60", False),
+        ("alpha-beta", "nodes 50", True),
+    ],
+)
+def test_time_goes_to_the_deep_search_and_nodes_to_the_tree(agents, search, limit, is_deep):
+    server = Server(agents, "classical", None, None, False, output := io.StringIO())
+    server.serve(["isready"])
+    server._thinkers.deep.rate = 10**6  # whatever this machine is busy with
+    server.serve([f"setoption name Search value {search}", f"go {limit}"])
+    assert isinstance(server._search._thinker.search, DeepSearch) == is_deep
+    assert output.getvalue().splitlines()[-1].startswith("bestmove")
+
+
+def test_the_deep_search_gives_several_lines_and_mates(engine):
+    lines = engine.analyse(chess.Board(MATE_IN_ONE), Limit(depth=4), multipv=3)
+    assert (lines[0]["score"].relative, lines[0]["pv"][0].uci()) == (Mate(1), "a1a8")
+    assert len({line["pv"][0] for line in lines}) == 3
+    assert not lines[1]["score"].is_mate()
+    only = chess.Move.from_uci("e1d1")
+    assert engine.play(chess.Board(MATE_IN_ONE), Limit(depth=3), root_moves=[only]).move == only

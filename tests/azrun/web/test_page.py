@@ -271,3 +271,15 @@ def test_a_live_run_is_followed(app, study):
     study.run(800, look, report=False)
     assert seen == [500, 700]
     expect(app("#learn-state")).to_contain_text("Finished")
+
+
+def test_a_high_strength_searches_deeply_and_still_shows_candidates_and_a_line(app):
+    app.open("gardner", "both", 6400)
+    expect(app("#strength-text")).to_have_text("6,400 simulations")
+    app.page.select_option("#search", "auto")
+    expect(app("#strength-text")).to_have_text("12,800 deep nodes")
+    expect(app("#thinking .effort")).to_contain_text("deep nodes")
+    expect(app("#thinking .line")).to_contain_text("1.")
+    assert sum(bool(it) for it in app("#thinking td.value").all_inner_texts()) >= 4
+    app.page.reload()
+    expect(app("#strength-text")).to_have_text("12,800 deep nodes")

@@ -81,11 +81,12 @@ def _search_by_puct(tree: FastTree, plan: Plan, spare: NDArray[np.float32]) -> i
 def play_games(
     tree: FastTree, plan: Plan, starts: NDArray[np.void], games: NDArray[np.void],
     contenders: NDArray[np.void], spare: NDArray[np.float32], buffer: Buffer,
-    played: NDArray[np.int64],
+    played: NDArray[np.int64], movers: NDArray[np.int8],
 ) -> int:  # fmt: skip
     """Play games for as long as `buffer` is sure to hold one more, and return their number.
 
-    `spare` has room for a number for each legal move. `played` gets the last game's moves.
+    `spare` has room for a number for each legal move. `played` gets the last game's moves,
+    and `movers` has as much room.
     """
     root: Record = tree.nodes[0]
     filled, after = buffer.filled, scratch_like(starts[0])
@@ -114,12 +115,13 @@ def play_games(
                     chosen = _search_by_puct(tree, plan, spare)
                 else:
                     chosen = gumbel.choose(tree, contenders, plan.simulations, plan.value_scale)
+                movers[filled.samples - first] = root.mover
                 _note_search(tree, plan, raw_value, buffer)
             edge: Record = tree.edges[chosen]
             play(tree.tables, root.position, int64(edge.move), after)
             played[ply] = int64(edge.move)
             ply += 1
             plant(tree, after, ply)
-        targets.blend_outcomes(buffer.outcomes, first, filled.samples, root, plan)
+        targets.blend_outcomes(buffer.outcomes, movers, first, filled.samples, root, plan)
         game.plies, game.white_score = ply, tree.moves.white_score if root.proven else -1.0
     return len(games)

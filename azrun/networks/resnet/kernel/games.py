@@ -84,6 +84,7 @@ def note_and_move(tree: Tree, plan: Plan, out: Output) -> None:
     counts: Record = out.counts[0]
     value, draw = targets.set_policy(tree, plan, state.raw_value)
     tree.outcomes[state.samples, 0], tree.outcomes[state.samples, 1] = value, draw
+    tree.movers[state.samples] = root.mover
     state.samples += 1
 
     encode(tree, int64(0), out.samples, counts.samples)
@@ -102,5 +103,5 @@ def end(tree: Tree, plan: Plan) -> None:
     """The root is the game's last position. If the rules end it there, it has just been opened."""
     root: Record = tree.nodes[0]
     tree.state.white_score = tree.moves.white_score if root.proven else -1.0
-    targets.blend_outcomes(tree.outcomes, int64(0), tree.state.samples, root, plan)
+    targets.blend_outcomes(tree.outcomes, tree.movers, int64(0), tree.state.samples, root, plan)
     tree.state.stage = Stage.IDLE.value

@@ -93,6 +93,7 @@ class Slot(NamedTuple):
     spare: NDArray[np.float32]
     played: NDArray[np.int32]  # the game's moves
     outcomes: NDArray[np.float32]  # the game's value targets
+    movers: NDArray[np.int8]
 
 
 class Trees(NamedTuple):
@@ -111,6 +112,7 @@ class Trees(NamedTuple):
     spare: NDArray[np.float32]
     played: NDArray[np.int32]
     outcomes: NDArray[np.float32]
+    movers: NDArray[np.int8]
 
 
 # How much of each array of `Output` a step has filled.

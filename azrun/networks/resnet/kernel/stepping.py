@@ -137,6 +137,7 @@ def step(trees: Trees, plan: Plan, logits: Floats, outcomes: Floats, out: Output
             trees.spare[slot],
             trees.played[slot],
             trees.outcomes[slot],
+            trees.movers[slot],
         )
         state = tree.state
         if state.stage == Stage.IDLE:

@@ -26,6 +26,9 @@ export async function enter(query, contents) {
   if (game && !query.has("variant")) return go(game, ply);
   settings.side = query.get("side");
   if (query.has("simulations")) settings.simulations = Number(query.get("simulations"));
+  // A link that names only simulations means the tree search, however many they are.
+  const isMany = settings.simulations * library.nodes_per_simulation >= library.deep_from;
+  settings.search = query.get("search") ?? (query.has("simulations") && isMany ? "mcts" : settings.search);
   const usual = library.trained[0] ?? library.studied[0] ?? "classical";
   const source = sourceOf(query.get("variant") ?? usual);
   const options = {
@@ -92,10 +95,10 @@ async function think(at, plays) {
   const controller = new AbortController(), { signal } = controller;
   searching = { position: searched, controller };
   const pause = sleep(settings.side === "neither" ? SELF_PLAY_PAUSE : REPLY_PAUSE);
-  const { checkpoint, simulations } = settings;
+  const { checkpoint, budget } = settings;
   try {
     let reading;
-    for await (reading of search({ ...before.path(at), checkpoint, simulations, varied: plays }, signal)) {
+    for await (reading of search({ ...before.path(at), checkpoint, ...budget, varied: plays }, signal)) {
       if (signal.aborted) return;
       readings.set(searched, { reading, played: plays, done: false });
       drawThought();
@@ -187,6 +190,7 @@ function drawThought() {
 function remember() {
   const { variant, toml, fen, moves } = game.path(), { side, simulations, checkpoint } = settings;
   const fields = { variant: toml === undefined ? variant : DRAFT, side, simulations, checkpoint: checkpoint ?? "" };
+  if (settings.search !== "auto" || settings.budget.deep_nodes) fields.search = settings.search;
   if (checkpoint === (game.rules.checkpoints[0]?.key ?? null)) delete fields.checkpoint;
   try {
     history.replaceState(null, "", playLink({ ...fields, fen, ply, moves }));

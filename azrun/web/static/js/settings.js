@@ -8,11 +8,12 @@ const STRENGTHS = [0, 4, 8, 16, 32, 64, 100, 200, 400, 800, 1600, 3200, 6400, 12
 
 export class Settings {
   #rules;
+  #library;
 
   constructor(onChange) {
     byId("strength").max = STRENGTHS.length - 1;
     byId("strength").oninput = () => this.#describe();
-    for (const id of ["side", "checkpoint", "strength"]) {
+    for (const id of ["side", "checkpoint", "strength", "search"]) {
       byId(id).onchange = () => {
         this.#describe();
         onChange(id);
@@ -46,6 +47,25 @@ export class Settings {
     if (STRENGTHS.includes(count)) byId("strength").value = STRENGTHS.indexOf(count);
   }
 
+  get search() {
+    return byId("search").value;
+  }
+
+  set search(name) {
+    if ([...byId("search").options].some(({ value }) => value === name)) byId("search").value = name;
+  }
+
+  get #canGoDeep() {
+    return Boolean(this.#rules?.checkpoints.find(({ key }) => key === this.checkpoint)?.deep);
+  }
+
+  /** As the server takes it. A deep search gets the nodes that take as long as the simulations. */
+  get budget() {
+    const { simulations, search } = this, nodes = simulations * this.#library?.nodes_per_simulation;
+    const isDeep = search === "alpha-beta" || (search === "auto" && nodes >= this.#library?.deep_from);
+    return isDeep && nodes && this.#canGoDeep ? { deep_nodes: nodes, search: "alpha-beta" } : { simulations };
+  }
+
   get opponent() {
     return this.checkpoint ? `azrun · ${byId("checkpoint").selectedOptions[0].text}` : NO_NETWORK;
   }
@@ -72,13 +92,16 @@ export class Settings {
     const before = this.#rules, chosen = byId("checkpoint");
     const kept = before?.name === rules.name && chosen.selectedIndex > 0 ? chosen.value : null;
     this.#rules = rules;
+    this.#library = library;
     replace(chosen, rules.checkpoints.map(({ key, label }) => new Option(label, key)), new Option(NO_NETWORK, ""));
     this.checkpoint = kept;
   }
 
   #describe() {
     const count = this.simulations, network = this.checkpoint;
-    const text = count ? `${whole(count)} ${network ? "simulations" : "playouts"}` : network ? "Instinct alone" : "Random moves";
+    const nodes = this.budget.deep_nodes, unit = nodes ? "deep nodes" : network ? "simulations" : "playouts";
+    const text = count ? `${whole(nodes ?? count)} ${unit}` : network ? "Instinct alone" : "Random moves";
+    byId("search-field").hidden = !this.#canGoDeep;
     byId("strength-text").textContent = byId("strength").ariaValueText = text;
     const untrained = "No agent has been trained on these rules, so you play search without a network. It tries moves out with random games.";
     tell(byId("notice"), this.#rules?.refusal ?? (this.#rules?.checkpoints.length ? null : untrained));

@@ -53,10 +53,10 @@ export function showReading(root, title, reading, { onPoint, onPick } = {}) {
   const headings = [
     html("th", {}, "Move"),
     hasInstinct && html("th", { class: "instinct", title: "The network's choice, before any search" }, "Instinct"),
-    html("th", { class: "search", title: "The share of the simulations that went to this move" }, "Search"),
+    html("th", { class: "search", title: "The share of the search that went to this move" }, "Search"),
     html("th", { class: "value", title: "White's expected score after this move" }, "White"),
   ];
-  const unit = hasInstinct ? "simulations" : "random games";
+  const unit = reading.search === "alpha-beta" ? "deep nodes" : hasInstinct ? "simulations" : "random games";
   const effort = simulations ? `${whole(simulations)} ${unit} · ${seconds.toFixed(2)} s` : "instinct alone";
   replace(
     root,

@@ -1,3 +1,5 @@
+import copy
+
 import chess
 import numpy as np
 import pytest
@@ -241,3 +243,31 @@ def test_the_inputs_show_where_a_row_lacks_one_piece_or_two(sample_of):
     assert shown == (
         gaps(1, True, "a1", "e1") | gaps(2, True, "f1") | gaps(2, False, "a2", "d2", "e2")
     )
+
+
+def test_inputs_that_a_stored_network_does_not_name_start_at_zero(played):
+    variant, network, state, samples = played
+    layout, settings = layout_of(variant), LearnerSettings()
+    whole = learner.learn(variant, network, settings, state, samples, 1e-3)
+    first = layout.inputs - len(layout.extras)
+    rows = [row for row, label in enumerate(layout.extras, first) if label[0] == "mobility"]
+
+    def older_and_zeroed(arrays):
+        by_row = [name for name in ("rows", "rows.mean_square") if name in arrays]
+        names = np.frombuffer(arrays["inputs"].tobytes().replace(b" mobility", b""), np.uint8)
+        zeroed = copy.deepcopy(arrays)
+        for name in by_row:
+            zeroed[name][rows] = 0
+        return arrays | {it: np.delete(arrays[it], rows, 0) for it in by_row} | {
+            "inputs": names
+        }, zeroed
+
+    board = variant.board()
+    older, zeroed = (Agent(variant, it).think(board, 50) for it in older_and_zeroed(whole.weights))
+    np.testing.assert_equal(older, zeroed)
+    assert older.value != Agent(variant, whole.weights).think(board, 50).value
+    older, zeroed = (
+        learner.learn(variant, network, settings, it, samples, 1e-3).weights
+        for it in older_and_zeroed(whole.state)
+    )
+    np.testing.assert_equal(older, zeroed)
