@@ -92,5 +92,8 @@ class Agent:
 
 def thinkers_of(agent: Agent, reuse: bool) -> Thinkers:
     network = agent.network
-    deep = Thinker(network.deep_search(agent.weights), reuse) if network.searches_deeply else None
+    if not network.searches_deeply:
+        return Thinkers(Thinker(agent, reuse))
+    # A first guess of the rate, since a step of a few nodes would end within the first round.
+    deep = Thinker(network.deep_search(agent.weights), reuse, rate=100_000)
     return Thinkers(Thinker(agent, reuse), deep)

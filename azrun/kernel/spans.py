@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from azrun.kernel.jit import entry
+from azrun.kernel.jit import entry, inlined, int64
 from variants.kernel.jit import intrinsic
 
 Places = NDArray[np.int64]
@@ -29,3 +29,10 @@ def copy_spans(targets: Places, sources: Places, lengths: Places) -> None:
     """Between addresses in memory, which the caller must keep alive."""
     for span in range(len(lengths)):
         _copy(targets[span], sources[span], lengths[span])
+
+
+@inlined
+def copy_row(matrix: NDArray[Any], target: int, source: int) -> None:
+    """Numba's own loop would not be vectorised, since the two might overlap."""
+    start, length = int64(matrix.ctypes.data), matrix.strides[0]
+    _copy(start + int64(target) * length, start + int64(source) * length, length)

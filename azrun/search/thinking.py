@@ -31,12 +31,14 @@ class Thinker:
     reuse: bool = False  # as in `Agent.think`
     done: int = 0  # new simulations or nodes of the latest search, so far
     rate: float = 0.0  # of those a second, lately
+    is_warm: bool = False
 
     def warm_up(self) -> None:
         """Load the compiled code and learn the rate, off anybody's clock."""
         board = self.search.variant.board()
-        if self.rate or board.outcome():
+        if self.is_warm or board.outcome():
             return
+        self.is_warm = True
         list(self.search.ponder(board, 1, 1))
         for _ in range(3):
             list(self.steps(board, 4 * self._step(None), None))

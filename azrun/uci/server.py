@@ -115,7 +115,7 @@ class Server:
             self._say("readyok")
 
     def _warm_up(self, thinkers: Thinkers) -> None:
-        if not thinkers.tree.rate:
+        if not thinkers.tree.is_warm:
             network_of(self._stored.variant, self._stored.weights).compile(self._listener)
             thinkers.warm_up()
 

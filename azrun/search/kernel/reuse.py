@@ -3,6 +3,7 @@
 import numpy as np
 
 from azrun.kernel.jit import inlined, int64, kernel
+from azrun.kernel.spans import copy_row
 from azrun.search.kernel.tree import Tree
 from variants.kernel.records import Record, assign
 
@@ -55,8 +56,7 @@ def keep_subtree(tree: Tree, move: int, reply: int, room: int) -> None:
             continue
         node: Record = tree.nodes[places[index]]
         assign(node, tree.nodes[index])
-        for column in range(tree.bodies.shape[1]):
-            tree.bodies[places[index], column] = tree.bodies[index, column]
+        copy_row(tree.bodies, places[index], index)
         first, last = int64(node.first_edge), int64(node.end_edge)
         node.first_edge, node.end_edge = state.edges, state.edges + last - first
         for number in range(first, last):

@@ -12,7 +12,8 @@ from variants.kernel.records import POSITION, record
 EDGES_PER_NODE = 256  # on average. A search that runs out stops growing, and still answers
 
 # Each network has a named tuple of its own, with at least `tables`, `moves`, `state`, `nodes`,
-# `edges`, `line` and `history`. Its nodes and its state begin with the fields below.
+# `edges`, `line` and `history`; to keep subtrees, also `bodies`, with a row for each node.
+# Its nodes and its state begin with the fields below.
 Tree: TypeAlias = Any
 
 NODE_FIELDS = (

@@ -159,7 +159,7 @@ def test_a_script_may_begin_with_a_byte_order_mark(talk):
 @pytest.mark.parametrize(
     ("search", "limit", "is_deep"),
     [
-        ("auto", "movetime 60", True),
+        ("auto", "movetime 300", True),
         ("auto", "depth 3", True),
         ("auto", "nodes 9000", False),
         ("mcts", "movetime 60", False),
@@ -169,7 +169,7 @@ def test_a_script_may_begin_with_a_byte_order_mark(talk):
 def test_time_goes_to_the_deep_search_and_nodes_to_the_tree(agents, search, limit, is_deep):
     server = Server(agents, "classical", None, None, False, output := io.StringIO())
     server.serve(["isready"])
-    server._thinkers.deep.rate = 10**6  # whatever this machine is busy with
+    assert server._thinkers.deep.done > 1000  # it has been timed
     server.serve([f"setoption name Search value {search}", f"go {limit}"])
     assert isinstance(server._search._thinker.search, DeepSearch) == is_deep
     assert output.getvalue().splitlines()[-1].startswith("bestmove")
