@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple, cast, get_args
 
 from azrun.arrays import Arrays
 from azrun.errors import StudyError
+from azrun.search.thinking import MOST_SIMULATIONS
 from azrun.settings import MOST_DEEP_NODES, NODES_PER_SIMULATION, SearchName
 from azrun.store import shipped
 from azrun.store.agents import StoredAgent, find_agent
@@ -23,7 +24,6 @@ Kind = Literal["agent", "engine", "random", "greedy", "rollout"]
 
 ENGINE_PREFIX = "uci:"
 USUAL_NODES = 800
-MOST_SIMULATIONS = 1_000_000
 USUAL_TIMEOUT = 60
 _BUDGETS = ("nodes", "movetime", "clock")
 _KEYS: dict[Kind, tuple[str, ...]] = {

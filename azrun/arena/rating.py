@@ -12,12 +12,13 @@ from analysis.report.rating import rating_figure
 from analysis.statistics.elo import ratings
 from analysis.statistics.estimates import columns
 from azrun.arena import engines
-from azrun.arena.entrants import MOST_SIMULATIONS, Budget, Entrant, agent_entrant, find_program
+from azrun.arena.entrants import Budget, Entrant, agent_entrant, find_program
 from azrun.arena.matches import Terms, contest
 from azrun.arena.result import MatchResult, elo_text
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
 from azrun.networks.choice import network_of
+from azrun.search.thinking import MOST_SIMULATIONS
 from azrun.seeds import seed_for
 from azrun.store.agents import StoredAgent, checkpoints, find_agent
 from azrun.store.contents import check_no_links

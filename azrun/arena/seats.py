@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from azrun.agent import Agent, thinkers_of
 from azrun.arena import engines
-from azrun.arena.entrants import MOST_SIMULATIONS, Entrant
+from azrun.arena.entrants import Entrant
 from azrun.games.game import Choice, Game
 from azrun.games.players import fixed_player, searching_player
 from azrun.search.rollout import Rollout
-from azrun.search.thinking import Thinker, Thinkers, seconds_for_a_move
+from azrun.search.thinking import MOST_SIMULATIONS, Thinker, Thinkers, seconds_for_a_move
 from azrun.settings import MOST_DEEP_NODES
 from azrun.uci.client import Engine, EngineError
 from variants import IllegalMoveError, Variant

@@ -10,6 +10,8 @@ from azrun.search.interface import Searcher, Thought
 from azrun.settings import SearchName, is_deep, simulations_for
 from variants import Board
 
+MOST_SIMULATIONS = 1_000_000
+_USUAL_DEEP_RATE = 700_000  # nodes a second. A measured rate could stick at a stall
 _MOVES_TO_GO = 30  # that a clock is spread over, unless the time control says
 _INCREMENT_SHARE = 0.8
 _MOST_OF_THE_CLOCK = 0.75
@@ -42,6 +44,7 @@ class Thinker:
         list(self.search.ponder(board, 1, 1))
         for _ in range(3):
             list(self.steps(board, 4 * self._step(None), None))
+        list(self.search.ponder(board, 1, 1))  # without reuse, so that no game builds on these
 
     def steps(
         self, board: Board, budget: int, seconds: float | None, seed: int = 0
@@ -89,7 +92,7 @@ class Thinkers:
         if search == "alpha-beta" and not self.deep:
             raise StudyError('This player has no alpha-beta search. Choose "mcts" or "auto".')
         if self.deep:
-            in_time = math.inf if seconds is None else seconds * self.deep.rate
+            in_time = math.inf if seconds is None else seconds * _USUAL_DEEP_RATE
             if is_deep(search, min(nodes or math.inf, in_time)):
                 return self.deep, nodes
-        return self.tree, nodes and simulations_for(nodes)
+        return self.tree, nodes and min(simulations_for(nodes), MOST_SIMULATIONS)

@@ -43,8 +43,9 @@ class Origins(Settings):
 
 
 class Timetable(Settings):
-    """A budget in minutes. Checkpoints that are still to come are estimates."""
+    """A budget in minutes, for a variant's first run. Checkpoints still to come are estimates."""
 
+    variant: str
     minutes: list[Annotated[float, Field(gt=0, le=10**6)]] = Field(
         min_length=1, max_length=1000
     )  # running totals
@@ -134,7 +135,8 @@ class Manifest(Settings):
             parent = Run(self.baseline, number, path, key, (head_start,), shared=True)
         path = folder / "agents" / file_name(name) / f"run-{number}"
         budgets = tuple(head_start + budget for budget in self.budgets)
-        marks = tuple(self.timetable.checkpoints) if self.timetable else ()
+        table = self.timetable
+        marks = tuple(table.checkpoints) if table and (table.variant, 1) == (name, number) else ()
         return Run(
             name, number, path, (seed, name, number), budgets, parent, origin=origin, marks=marks
         )
@@ -217,7 +219,7 @@ def _contradiction(manifest: Manifest) -> str | None:
         return "its budgets do not rise to training.positions"
     if (table := manifest.timetable) and not (
         table.checkpoints == sorted(set(table.checkpoints))
-        and table.checkpoints[CHECKPOINTS - 1 :: CHECKPOINTS] == budgets
+        and table.checkpoints[CHECKPOINTS - 1 :: CHECKPOINTS] == budgets[: len(table.minutes)]
         and len(table.generations) <= len(table.checkpoints) == CHECKPOINTS * len(table.minutes)
     ):
         return "its timetable contradicts its budgets"

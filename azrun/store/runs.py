@@ -37,7 +37,7 @@ class Run:
     parent: Run | None = None  # the run whose agent it starts from
     shared: bool = False  # it is only trained to be a parent
     origin: Origin | None = None  # in place of a parent
-    marks: tuple[int, ...] = ()  # its checkpoints, if a timetable sets them
+    marks: tuple[int, ...] = ()  # its first checkpoints, if a timetable sets them
 
     @property
     def name(self) -> str:
@@ -56,7 +56,8 @@ class Run:
     def checkpoints(self) -> list[int]:
         """The positions at which it is to keep its weights."""
         spans = pairwise([self.inherited, *self.budgets])
-        return list(self.marks) or [mark for span in spans for mark in quarters(*span)]
+        by_positions = [mark for span in spans for mark in quarters(*span)]
+        return [*self.marks, *by_positions[len(self.marks) :]]
 
     @property
     def log_path(self) -> Path:

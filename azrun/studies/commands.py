@@ -133,7 +133,7 @@ def train(
             raise StudyError(f"{folder} holds a study: `{old.command}`. Give --out a new folder.")
         usual = old.settings if old else budget.suited(minutes * workers)
         settings = _seeded(given or usual, seed)
-        planning.check_fits(folder, request(0, None))
+        planning.check_fits(folder, request(0, 0))
         with _executor(workers, scheduler, folder, listener) as (pool, count):
             rate = old.positions_a_minute if old else None
             if rate is None:
@@ -145,7 +145,7 @@ def train(
             if old and not old.timetable:  # in version 1, the minutes became positions for good
                 asked = request(round(rate * minutes), rate)
             else:
-                table = extended(old.timetable if old else None, minutes, rate)
+                table = extended(old.timetable if old else None, rules.name, minutes, rate)
                 asked = request(table.checkpoints[-1], rate, table)
             opened = planning.plan(folder, asked, pool)
             planning.record_start(opened, command, count(), listener)

@@ -17,7 +17,13 @@ from azrun.events import Listener, Notice, ignore
 from azrun.games import positions
 from azrun.games.openings import opening_plies
 from azrun.networks.choice import network_for
-from azrun.settings import MeasureSettings, StudySettings, is_deep
+from azrun.search.thinking import MOST_SIMULATIONS
+from azrun.settings import (
+    NODES_PER_SIMULATION,
+    MeasureSettings,
+    StudySettings,
+    is_deep,
+)
 from azrun.store import shipped
 from azrun.store.files import append_line
 from azrun.store.folder import Study, rules_path, store_rules
@@ -55,6 +61,10 @@ class Request:
     positions_a_minute: float | None = None
     timetable: Timetable | None = None
 
+    @property
+    def is_timed(self) -> bool:
+        return self.positions_a_minute is not None
+
 
 def stored_manifest(folder: Path) -> Manifest | None:
     return read_manifest(folder) if (folder / FILE_NAME).exists() else None
@@ -84,6 +94,12 @@ def check_fits(folder: Path, request: Request) -> None:
     """Refuse a request that contradicts what the folder holds, and show the difference."""
     if (old := stored_manifest(folder)) is None:
         return
+    if (
+        old.timetable
+        and not request.is_timed
+        and not all(run.trained for run in old.runs(folder) if run.marks[-1:] == (run.positions,))
+    ):
+        raise StudyError(f"{folder} is training by the clock. First let it finish: {old.command}")
     before, after = (s.model_dump(include=FIXED_KEYS) for s in (old.settings, request.settings))
     changes = list(_differences(before, after))
     training = request.settings.training
@@ -135,7 +151,7 @@ def plan(folder: Path, request: Request, executor: Executor, listener: Listener 
         budgets=sorted({*budgets, training.positions}),
         opening_plies=plies,
         positions_a_minute=request.positions_a_minute,
-        timetable=request.timetable,
+        timetable=request.timetable or (old and old.timetable),
         shipped=origins,
         software=old.software if old else software(),
         rules=rules,
@@ -189,6 +205,8 @@ def _with_searches_chosen(request: Request) -> MeasureSettings:
                 f'measure.ladder: a {network.name} has no alpha-beta search. Write "auto".'
             )
         deep = network.searches_deeply and is_deep(rung.search, rung.deep_nodes or 0)
+        if not deep and (rung.deep_nodes or 0) > (most := MOST_SIMULATIONS * NODES_PER_SIMULATION):
+            raise StudyError(f"measure.ladder: the tree search takes at most {most:,} deep_nodes.")
         ladder.append(rung.model_copy(update={"search": "alpha-beta" if deep else "mcts"}))
     return measure.model_copy(update={"ladder": ladder})
 

@@ -38,6 +38,7 @@ def train(
             raise StudyError("Self-play gave no positions. Lower self_play.random_plies.")
         if summary.last_game:
             recent_game.save(run, generation.number, *summary.last_game)
+        now.seconds = schedule.seconds()
         snapshots.save(run, now, generation, summary)
         listener(progress(schedule.run, generation.positions))
         if generation.checkpoint and not run.shared:

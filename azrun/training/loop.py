@@ -31,7 +31,7 @@ class Snapshot:
     positions_per_game: float
     generation: int = 0
     games: int = 0
-    seconds: float = 0  # of a budget in minutes, spent before the latest generation
+    seconds: float = 0  # that have been spent of a budget in minutes
     saved_shards: tuple[int, ...] = ()  # those that the newest file on disk lists
 
     @classmethod

@@ -1,9 +1,10 @@
 """What a run has still to do: by its budget of positions, or by the clock."""
 
+import shutil
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from azrun.errors import StudyError
 from azrun.store.folder import Study
@@ -23,11 +24,15 @@ class Schedule:
         self.study, self.run = study, run
 
     def latest(self, now: Snapshot) -> Generation | None:
-        """The generation that ended in this snapshot, if it was a checkpoint."""
+        """The generation that ended in this snapshot, at least if it was a checkpoint."""
         return next((it for it in self._all() if it.number == now.generation), None)
 
     def left(self, now: Snapshot) -> Iterator[Generation]:
-        return islice(self._all(), now.generation, None)
+        return (it for it in self._all() if it.number > now.generation)
+
+    def seconds(self) -> float:
+        """That have been spent of a budget in minutes."""
+        return 0
 
     def _all(self) -> Iterator[Generation]:
         settings = self.study.manifest.settings_of(self.run.variant)
@@ -39,11 +44,11 @@ class TimedSchedule(Schedule):
 
     def __init__(self, study: Study, run: Run, timetable: Timetable) -> None:
         super().__init__(study, run)
-        self._table = timetable
+        self._table, self._zero = timetable, 0.0
 
     def latest(self, now: Snapshot) -> Generation | None:
         if now.generation not in self._table.generations:
-            return None
+            return super().latest(now)
         count = self._table.generations.index(now.generation) + 1
         mark = self._table.checkpoints[count - 1]
         return Generation(now.generation, mark, 0, True, count % CHECKPOINTS == 0)
@@ -53,47 +58,68 @@ class TimedSchedule(Schedule):
         spans = list(pairwise([0, *(60 * it for it in table.minutes)]))
         due = [a + (b - a) * (n + 1) / CHECKPOINTS for a, b in spans for n in range(CHECKPOINTS)]
         ended = [it for it in table.generations if it <= now.generation]
-        marks, zero = table.checkpoints[: len(ended)], time.monotonic() - now.seconds
+        if len(ended) < len(due) and self.study.manifest.positions_a_minute is None:
+            raise StudyError("It was trained by the clock, and a study cannot do that again.")
+        marks, self._zero = table.checkpoints[: len(ended)], time.monotonic() - now.seconds
+        self._discard(table.checkpoints[len(ended) : len(table.generations)])
         pace = (self.study.manifest.positions_a_minute or 60) / 60  # positions a second
         while len(marks) < len(due):
-            now.seconds, done = time.monotonic() - zero, max([now.positions, *marks])
+            began, done = self.seconds(), max([now.positions, *marks])
             ahead = [done]
             for when in due[len(marks) :]:
                 ahead.append(
-                    max(done + round(pace * (when - now.seconds)), ahead[-1] + _FEWEST_POSITIONS)
+                    max(done + round(pace * (when - began)), ahead[-1] + _FEWEST_POSITIONS)
                 )
             step, (start, end) = (
                 step_towards(settings, done, ahead[1]),
                 spans[len(marks) // CHECKPOINTS],
             )
-            left = max(end - now.seconds - step / pace / 2, step / pace / 2) / (end - start)
+            left = max(end - began - step / pace / 2, step / pace / 2) / (end - start)
             rate, is_checkpoint = (
                 rate_at(settings, min(left, 1), start > 0),
                 done + step == ahead[1],
             )
             ended += [now.generation + 1] * is_checkpoint
             self._store(
-                Timetable(minutes=table.minutes, checkpoints=marks + ahead[1:], generations=ended)
+                table.model_copy(update={"checkpoints": marks + ahead[1:], "generations": ended})
             )
             marks += ahead[1:2] * is_checkpoint
             is_last, before = is_checkpoint and len(marks) % CHECKPOINTS == 0, now.positions
             yield Generation(now.generation + 1, done + step, rate, is_checkpoint, is_last)
-            spent = max(time.monotonic() - zero - now.seconds, 1e-3)
+            spent = max(self.seconds() - began, 1e-3)
             pace = 1 / ((1 - _FRESH) / pace + _FRESH * spent / max(now.positions - before, 1))
+        yield from super().left(now)
+
+    def seconds(self) -> float:
+        return time.monotonic() - self._zero
+
+    def _all(self) -> Iterator[Generation]:
+        """Those of any budgets in positions that a study has added since."""
+        table, settings = self._table, self.study.settings
+        later = generations(settings, table.checkpoints[-1], self.run.budgets[len(table.minutes) :])
+        return (it._replace(number=it.number + table.generations[-1]) for it in later)
+
+    def _discard(self, checkpoints: list[int]) -> None:
+        """They came after the snapshot that the run goes on from, and will not be met again."""
+        for positions in checkpoints:
+            self.run.weights_path(positions).unlink(missing_ok=True)
+            shutil.rmtree(self.run.path / f"measured-{positions}", ignore_errors=True)
 
     def _store(self, timetable: Timetable) -> None:
         manifest = self.study.manifest.under(timetable)
         write_manifest(self.study.folder, manifest)
         self.study = replace(self.study, manifest=manifest)
-        (self.run,) = self.study.runs
+        self.run = self.study.run(timetable.variant, 1)
 
 
 def schedule_of(study: Study, run: Run) -> Schedule:
     timetable = study.manifest.timetable
-    return TimedSchedule(study, run, timetable) if timetable else Schedule(study, run)
+    return TimedSchedule(study, run, timetable) if timetable and run.marks else Schedule(study, run)
 
 
-def extended(old: Timetable | None, minutes: float, positions_a_minute: float) -> Timetable:
+def extended(
+    old: Timetable | None, variant: str, minutes: float, positions_a_minute: float
+) -> Timetable:
     """The timetable for so many minutes in all."""
     totals, marks = (old.minutes, old.checkpoints) if old else ([], [])
     before, start = max(totals, default=0), max(marks, default=0)
@@ -106,6 +132,7 @@ def extended(old: Timetable | None, minutes: float, positions_a_minute: float) -
         return old
     more = max(round(positions_a_minute * (minutes - before)), CHECKPOINTS * _FEWEST_POSITIONS)
     return Timetable(
+        variant=variant,
         minutes=[*totals, minutes],
         checkpoints=marks + quarters(start, start + more),
         generations=old.generations if old else [],

@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
+from azrun.search.deep.kernel.records import DEEPEST
 from azrun.search.deep.search import DeepSearch
 from azrun.search.interface import Line, Thought
 from azrun.search.thinking import Thinkers, seconds_for_a_move
-from azrun.settings import SearchName
+from azrun.settings import NODES_PER_SIMULATION, SearchName
 from azrun.uci import info
 from variants import Board, IllegalMoveError
 from variants.notation.moves import Move
@@ -53,7 +54,8 @@ class Search:
         self._pondering = "ponder" in words
         self._deadline: float | None = None  # set when the pondered move is played
         self._stopped, self._may_answer = threading.Event(), threading.Event()
-        if not (self._pondering or "infinite" in words):
+        self._waits = self._pondering or "infinite" in words
+        if not self._waits:
             self._may_answer.set()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -102,8 +104,13 @@ class Search:
         self._thinker, _ = self._thinkers.choose(self._which, simulations, deep_nodes, seconds)
         room = self._options["Hash"] * _SIMULATIONS_PER_MB
         if isinstance(deep := self._thinker.search, DeepSearch):
-            deep.lines, deep.among, room = self._options["MultiPV"], self._among, _ENDLESS
-            deep.most_bytes = self._options["Hash"] << 20
+            deep.lines, deep.among = self._options["MultiPV"], self._among
+            deep.deepest, deep.most_bytes = (
+                self._limits.get("depth", DEEPEST),
+                self._options["Hash"] << 20,
+            )
+            will_end = seconds is not None or self._limits.keys() & {"depth", "nodes"}
+            room = _ENDLESS if will_end or self._waits else room * NODES_PER_SIMULATION
         wanted = room + 1 if nodes is None else nodes
         for thought in self._thinker.steps(self._board, min(wanted, room), seconds):
             now = time.perf_counter()
@@ -112,7 +119,7 @@ class Search:
             if (elapsed := now - self._started) >= report_at:
                 self._report(self._candidates(thought))
                 report_at = elapsed + min(elapsed, _LONGEST_SILENCE)
-        if wanted > room <= self._thinker.done:
+        if wanted > room <= self._thinker.done and self._thinker is self._thinkers.tree:
             self._say(f"info string the tree is full at {room} simulations; Hash sets its size")
         found = [self._valued(candidate) for candidate in self._candidates(thought)]
         self._report(found)

@@ -12,6 +12,7 @@ from typing import TextIO, cast, get_args
 from azrun.agent import thinkers_of
 from azrun.events import Listener, ignore
 from azrun.networks.choice import network_of
+from azrun.search.deep.search import DeepSearch
 from azrun.search.thinking import Thinkers
 from azrun.settings import SearchName
 from azrun.store.agents import find_agent
@@ -65,7 +66,7 @@ class Server:
             "uci": self._introduce,
             "isready": self._get_ready,
             "setoption": self._set_option,
-            "ucinewgame": lambda _: self._set_position(["startpos"]),
+            "ucinewgame": self._new_game,
             "position": self._set_position,
             "go": self._go,
             "stop": self._stop,
@@ -159,6 +160,12 @@ class Server:
                 self._stored.variant.board(),
             )
             self._say(f"info string now playing as {self._stored.name}")
+
+    def _new_game(self, _: list[str]) -> None:
+        self._finish()
+        if self._thinkers and self._thinkers.deep:
+            cast(DeepSearch, self._thinkers.deep.search).forget()
+        self._set_position(["startpos"])
 
     def _set_position(self, words: list[str]) -> None:
         self._board = None

@@ -34,7 +34,16 @@ def test_a_run_folder_opens_and_its_study_goes_on(folder, name, tmp_path, monkey
     logged, events = log.read_text(), []
     report = azrun.study(folder / f"{name}.toml", out=run, workers=1, listener=events.append)
     assert not report.failed
-    assert report.summary["games"].tolist() == [6, 6]
+    assert report.summary.query("headline")["games"].tolist() == [6, 6]
     assert not [it for it in events if isinstance(it, Notice) and "damaged" in it.text]
     assert log.read_text().startswith(logged)
-    assert read_run(run)["games"][:6] == before["games"]
+    assert read_run(run)["games"][: len(before["games"])] == before["games"]
+
+
+def test_a_run_by_the_clock_goes_on(folder, tmp_path, no_workers):
+    shutil.unpack_archive(folder / "runs.zip", tmp_path)
+    if not (run := tmp_path / "runs" / "timed").exists():
+        pytest.skip("this version had none")
+    assert azrun.status(run).runs[0].stage == "training"
+    azrun.train(folder / "hexapawn.toml", out=run, minutes=0.02, workers=1)
+    assert azrun.status(run).runs[0].stage == "trained"

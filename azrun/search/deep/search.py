@@ -7,6 +7,7 @@ import numpy as np
 
 from azrun.kernel.memory import zeros
 from azrun.search.deep.kernel.records import (
+    DEEPEST,
     ENTRY,
     FRAME,
     HEIGHT,
@@ -25,7 +26,7 @@ from variants.kernel import records
 from variants.kernel.stepping import boxed
 from variants.notation.moves import Move
 
-_ENTRIES_PER_NODE, _FEWEST_ENTRIES = 2, 1 << 12
+_ENTRIES_PER_NODE, _FEWEST_ENTRIES = 2, 1 << 14
 
 
 class DeepSearch:
@@ -37,8 +38,8 @@ class DeepSearch:
 
     def __init__(self, variant: Variant, evaluator: Evaluator) -> None:
         self.variant, self._evaluator = variant, evaluator
-        self.lines, self.among = 1, list[Move]()
-        self.most_bytes = 256 << 20  # of the table, which grows with the budget
+        self.lines, self.among, self.deepest = 1, list[Move](), DEEPEST
+        self.most_bytes = 256 << 20  # of the table, which doubles as a search fills it
         self.state = records.new(STATE)
         self.state["style"] = style_for(variant)
         self._table, self._frames = np.zeros(0, ENTRY), np.zeros(HEIGHT, FRAME)
@@ -54,10 +55,9 @@ class DeepSearch:
         """With `reuse`, it keeps its table and histories from earlier in the same game."""
         if board.outcome():
             raise ValueError("the game is over")
-        self._begin(board, budget, reuse)
-        stack = Stack(boxed(self.state), self._frames, self._root_moves, self._table)
+        self._begin(board, reuse)
         while True:
-            self._evaluator.deepen(stack, min(int(self.state["nodes"]) + step, budget))
+            self._search_to(min(int(self.state["nodes"]) + step, budget))
             self.variant.check_hooks()
             yield self._thought()
             if self.state["finished"] or self.state["nodes"] >= budget:
@@ -71,20 +71,35 @@ class DeepSearch:
         score = abs(int(found["score"]))
         return Line(moves, float(found["draw"]), MATE - score if score > PROVEN else None)
 
-    def _begin(self, board: Board, budget: int, reuse: bool) -> None:
+    def forget(self) -> None:
+        """The next search is of a new game."""
+        self._history = b""
+
+    def _search_to(self, limit: int) -> None:
+        while True:
+            # While it doubles, the table is there one and a half times.
+            may_grow = 3 * self._table.nbytes <= self.most_bytes
+            full = len(self._table) // _ENTRIES_PER_NODE if may_grow else math.inf
+            stack = Stack(boxed(self.state), self._frames, self._root_moves, self._table)
+            self._evaluator.deepen(stack, int(min(limit, full)))
+            if self.state["finished"] or limit <= full:
+                return
+            old, self._table = self._table, zeros(2 * len(self._table), ENTRY)
+            self._table.view(np.uint8).reshape(2, -1)[:] = old.view(np.uint8)
+
+    def _begin(self, board: Board, reuse: bool) -> None:
         state, history = self.state, board.history.tobytes()
-        most = 1 << (self.most_bytes // ENTRY.itemsize).bit_length() - 1
-        entries = min(1 << max(_ENTRIES_PER_NODE * budget, _FEWEST_ENTRIES).bit_length(), most)
-        if not (reuse and self._history and history.startswith(self._history)):
+        is_same_game = reuse and self._history and history.startswith(self._history)
+        if not is_same_game or self._table.nbytes > self.most_bytes:
             state["histories"] = state["corrections"] = state["age"] = 0
-        if not (state["age"] and entries <= len(self._table) <= most):
-            self._table = zeros(entries, ENTRY)
+            self._table = zeros(_FEWEST_ENTRIES, ENTRY)
         self._history = history if reuse else b""
 
         legal = board.legal_moves
         self._root_moves = moves = np.zeros(len(legal), ROOT_MOVE)
         moves["move"], moves["score"] = [move.code for move in legal], NO_SCORE
         moves["allowed"] = [move in self.among for move in legal] if self.among else True
+        state["deepest"] = min(self.deepest, DEEPEST)
         state["nodes"] = state["round"] = state["depth"] = state["finished"] = 0
         state["best"] = state["current"] = moves["allowed"].argmax()
         state["height"], state["lines"], state["age"] = -1, self.lines, state["age"] + 1
@@ -95,6 +110,11 @@ class DeepSearch:
     def _thought(self) -> Thought:
         moves, best = self._root_moves, int(self.state["best"])
         values = np.array([_value(it) for it in moves["score"].tolist()], np.float32)
+        waiting = np.flatnonzero(moves["allowed"] & (moves["searched"] != self.state["round"]))
+        if moves["score"][best] < -PROVEN <= self.state["score"] and len(waiting):
+            # The round has shown only that the moves so far lose. Another may not.
+            best = int(max(waiting, key=lambda it: moves[["score", "nodes"]][it].tolist()))
+            values[best] = _value(self.state["score"]) if math.isnan(values[best]) else values[best]
         move = self.variant.notation.move(int(moves["move"][best]))
         visits, draw = moves["nodes"].astype(np.float32), float(moves["draw"][best])
         return Thought(move, float(values[best]), moves["prior"].copy(), visits, values, draw)

@@ -4,45 +4,45 @@ from azrun.search.deep.kernel.records import Style
 from variants import Variant
 
 NEVER = 1e6
-PRIOR_POWER = 0.8
+PRIOR_POWER = 0.62
 
+# Tuned as a whole by SPSA, in games of a shipped agent against itself at 4 and 10 ms a move.
 USUAL = Style(
-    window=25,
-    above=10,
-    above_per_ply=55,
-    above_if_rising=15,
+    window=13,
+    above=24,
+    above_per_ply=100,
+    above_if_rising=10,
     above_depth=7,
-    below=90,
-    below_per_ply=90,
+    below=94,
+    below_per_ply=51,
     null_moves=12,
-    null_reduction=3.5,
+    null_reduction=4.1,
     null_share=0.25,
-    gap=2.5,
-    gap_per_ply=1.0,
-    moves=3,
-    moves_per_square=1.0,
-    reduction=-0.4,
-    reduction_by_gap=0.1,
-    reduction_by_gap_and_depth=0.2,
-    reduction_by_count=0.25,
+    gap=2.7,
+    gap_per_ply=1.2,
+    moves=2.4,
+    moves_per_square=0.55,
+    reduction=-0.78,
+    reduction_by_gap=0.024,
+    reduction_by_gap_and_depth=0.24,
+    reduction_by_count=0.31,
     reduction_off_line=0.5,
-    reduction_at_cut=0.3,
-    obvious=0.4,
-    singular_depth=5,
-    singular_margin=6,
-    singular=1,
-    quiet_depth=6,
-    quiet_margin=400,
-    sacrifice=1,
-    history=1.0,
-    replies=1.0,
-    follow_ups=0.5,
-    history_rate=0.04,
-    correction_rate=0.02,
-    by_last_move=0.4,
-    by_last_two=0.3,
-    by_material=0.15,
-    by_royals=0.15,
+    reduction_at_cut=0.15,
+    obvious=0.8,
+    singular_depth=5.8,
+    singular_margin=6.1,
+    singular=0.99,
+    quiet_depth=3.7,
+    quiet_margin=590,
+    sacrifice=2,
+    history=1.4,
+    replies=1.1,
+    follow_ups=0.66,
+    history_rate=0.073,
+    correction_rate=0.025,
+    by_last_move=0.32,
+    by_last_two=0.19,
+    by_material=0.25,
 )
 
 
@@ -51,7 +51,9 @@ def style_for(variant: Variant) -> Style:
     tables, style = variant.tables, USUAL
     sides = tables["sides"]
     # Where moves are compulsory or use up the board, having to move is often what loses.
-    if sides["must_capture"].any() or sides["must_drop"].any() or tables["row_length"]:
+    # Of a hook, nothing is known.
+    is_compulsory = sides["must_capture"].any() or sides["must_drop"].any()
+    if is_compulsory or tables["row_length"] or variant.hooks:
         style = style._replace(null_moves=NEVER)
     if tables["explosions"]:  # the captor is always lost, and the victim is not all that is won
         style = style._replace(sacrifice=NEVER)

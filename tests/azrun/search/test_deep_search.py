@@ -123,10 +123,10 @@ def test_no_mate_is_claimed_beyond_the_move_clock(deep):
 def test_a_search_in_steps_ends_as_an_unbroken_one_and_leaves_nothing_behind(deep):
     variant = variants.load("crazyhouse")
     search, board = deep(variant), variant.board()
-    whole = search.think(board, 5000)
-    *_, last = search.ponder(board, 5000, 37)
+    whole = search.think(board, 20_000)
+    *_, last = search.ponder(board, 20_000, 137)
     np.testing.assert_equal(last, whole)
-    assert whole.visits.sum() == 5000
+    assert whole.visits.sum() == 20_000
 
 
 def test_only_the_best_lines_have_values_and_only_allowed_moves_are_searched(deep):
@@ -144,7 +144,7 @@ def test_the_table_stays_within_its_memory(deep):
     variant = variants.load("classical")
     search = deep(variant)
     search.most_bytes = 3 << 20
-    next(search.ponder(variant.board(), 10**12, 100))
+    search.think(variant.board(), 200_000)
     assert search._table.nbytes == 2 << 20
 
 
@@ -172,3 +172,21 @@ def test_the_rules_switch_off_what_is_unsafe(rules):
         == NEVER
     )
     assert style_for(rules(CLASSICAL + "explosions = true")).sacrifice == NEVER
+
+
+def test_a_search_cut_short_never_settles_for_a_move_that_it_has_proved_lost():
+    variant, weights = shipped.rules(), shipped.runs()[0].weights()
+    search, met = network_of(variant, weights).deep_search(weights), 0
+    search.lines = 4
+    for seed in range(400):
+        board, generator = variant.board(), random.Random(seed)
+        while board.ply < 40 and not board.outcome():
+            board.push(generator.choice(board.legal_moves))
+        if board.outcome():
+            continue
+        values = []
+        for thought in search.ponder(board, 1500, 25):
+            values.append(thought.value)
+            met += thought.values[search.state["best"]] == -1 < thought.value
+        assert -1 not in values or values[-1] == -1, board.fen()
+    assert met

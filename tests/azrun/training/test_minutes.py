@@ -104,3 +104,36 @@ def test_another_seed_trains_another_agent(tmp_path, no_workers, machine):
     assert read_manifest(tmp_path / "a").settings.seed == 5
     with pytest.raises(azrun.StudyError, match="seed"):
         azrun.train("gardner", out=tmp_path / "a", minutes=2, seed=6)
+
+
+def test_a_run_that_starts_again_leaves_no_checkpoint_of_the_first_try(lab, no_workers, machine):
+    train = partial(azrun.train, "gardner", out=lab.out, preset=lab.file(), workers=1, minutes=0.2)
+    weights = train()
+    for path in (weights, *weights.parent.glob("checkpoint-*")):
+        path.write_bytes(b"damaged")
+    machine.speed = lambda seconds: 60
+    train()
+    (run,) = read_manifest(lab.out).runs(lab.out)
+    assert checkpoints(run) == run.checkpoints
+
+
+def test_a_study_adds_positions_and_variants_to_a_timed_run_once_it_is_done(
+    lab, no_workers, machine
+):
+    def stop(event):
+        if machine.seconds > 3:
+            raise KeyboardInterrupt
+
+    train = partial(azrun.train, "gardner", out=lab.out, preset=lab.file(), workers=1, minutes=0.1)
+    with pytest.raises(KeyboardInterrupt):
+        train(listener=stop)
+    with pytest.raises(azrun.StudyError, match="First let it finish"):
+        lab.run(training={"positions": 1500})
+    train()
+    data = lab.run(training={"positions": 1500})
+    assert not data.notes
+    for run in read_manifest(lab.out).runs(lab.out):
+        assert checkpoints(run) == run.checkpoints and len(run.checkpoints) == 8
+        log = read_lines(run.log_path)
+        assert [entry["generation"] for entry in log] == list(range(1, len(log) + 1))
+        assert log[-2]["positions"] - 100 < 1500 < log[-1]["positions"] + 100

@@ -159,7 +159,7 @@ def test_a_script_may_begin_with_a_byte_order_mark(talk):
 @pytest.mark.parametrize(
     ("search", "limit", "is_deep"),
     [
-        ("auto", "movetime 300", True),
+        ("auto", "movetime 60", True),
         ("auto", "depth 3", True),
         ("auto", "nodes 9000", False),
         ("mcts", "movetime 60", False),
@@ -182,3 +182,18 @@ def test_the_deep_search_gives_several_lines_and_mates(engine):
     assert not lines[1]["score"].is_mate()
     only = chess.Move.from_uci("e1d1")
     assert engine.play(chess.Board(MATE_IN_ONE), Limit(depth=3), root_moves=[only]).move == only
+
+
+def test_a_depth_is_kept_to_and_a_new_game_forgets_the_last(talk):
+    lines = talk(*["ucinewgame", "position startpos", "go depth 6"] * 2)
+    ends = [
+        lines[at - 1].split(" nps")[0]
+        for at, line in enumerate(lines)
+        if line.startswith("bestmove")
+    ]
+    assert ends[0] == ends[1] and ends[0].startswith("info depth 6 ")
+
+
+@pytest.mark.parametrize("command", ["go", "go mate 1"])
+def test_a_search_without_a_limit_ends(talk, command):
+    assert talk("setoption name Hash value 1", command)[-1].startswith("bestmove")

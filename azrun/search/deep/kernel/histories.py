@@ -53,12 +53,10 @@ def correction(tables: Tables, state: Record, frame: Record, position: Position)
     material, turn, style = 0, position.turn & 1, state.style
     for kind in range(tables.types):
         material = material * 4099 + position.counts[0, kind] * 61 + position.counts[1, kind]
-    royals = int64(position.royals.low) * _MIX + int64(position.royals.high)
     frame.corrections[0] = _slot(frame.before[0]) & ~1 | turn
     frame.corrections[1] = _slot(frame.before[0] + (frame.before[1] << 21)) & ~1 | turn
     frame.corrections[2] = _slot(material) & ~1 | turn
-    frame.corrections[3] = _slot(royals ^ royals >> 29) & ~1 | turn
-    weights = style.by_last_move, style.by_last_two, style.by_material, style.by_royals
+    weights = style.by_last_move, style.by_last_two, style.by_material
     total = float32(0)
     for index in range(CORRECTIONS):
         total += weights[index] * state.corrections[index, frame.corrections[index] & SLOTS - 1]

@@ -25,7 +25,7 @@ HEIGHT = 96  # of the stack
 DEEPEST = 60
 LONGEST_LINE = 32
 SLOTS = 1 << 14  # of each history
-CORRECTIONS = 4
+CORRECTIONS = 3
 
 
 class Stage(IntEnum):
@@ -83,7 +83,6 @@ class Style(NamedTuple):
     by_last_move: float
     by_last_two: float
     by_material: float
-    by_royals: float
 
 
 ENTRY = record(
@@ -118,6 +117,7 @@ ROOT_MOVE = record(
     ("nodes", np.int64),
     ("score", np.int64),  # NO_SCORE unless it is among the best lines
     ("round", np.int64),  # in which it got that
+    ("searched", np.int64),  # the latest round in which it was
     ("length", np.int64),
     ("prior", np.float32),
     ("draw", np.float32),
@@ -130,6 +130,8 @@ STATE = record(
     ("height", np.int64),  # -1 between two rounds
     ("round", np.int64),  # one search of the root, at some depth and window
     ("depth", np.int64),  # the last that was completed
+    ("score", np.int64),  # at that depth
+    ("deepest", np.int64),
     ("window", np.int64),
     ("lines", np.int64),  # root moves that get a score
     ("best", np.int64),  # among the root moves

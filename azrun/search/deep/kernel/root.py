@@ -1,7 +1,7 @@
 """The root: iterative deepening, aspiration windows, and the best lines."""
 
 from azrun.kernel.jit import inlined, int64, uint64
-from azrun.search.deep.kernel.records import DEEPEST, HEIGHT, MATE, NO_SCORE, PROVEN, SURE, Stack
+from azrun.search.deep.kernel.records import HEIGHT, MATE, NO_SCORE, PROVEN, SURE, Stack
 from azrun.search.kernel.tree import Tree
 from variants.kernel.records import Record
 
@@ -55,6 +55,7 @@ def take(stack: Stack, score: int) -> None:
     """The current move has been searched. If it beat alpha, the frame holds its line."""
     state, frame = stack.state, stack.frames[0]
     move, best = stack.root_moves[state.current], stack.root_moves[state.best]
+    move.searched = state.round
     if score <= frame.alpha:
         move.score = move.score if state.current == state.best else NO_SCORE
         return
@@ -77,9 +78,9 @@ def next_round(stack: Stack) -> None:
         low = max(score - state.window, -MATE) if score <= low else low
         high = min(score + state.window, MATE) if score >= high else high
     else:
-        state.depth += state.round > 0
+        state.depth, state.score = state.depth + (state.round > 0), score
         is_proven = abs(score) > PROVEN and state.depth > MATE - abs(score)
-        state.finished = state.round > 0 and (is_proven or state.depth >= DEEPEST)
+        state.finished = state.round > 0 and (is_proven or state.depth >= state.deepest)
         state.window, low, high = int(state.style.window), -MATE, MATE
         if state.depth >= _ASPIRING_DEPTH and state.lines == 1 and abs(score) < SURE - HEIGHT:
             low, high = score - state.window, score + state.window

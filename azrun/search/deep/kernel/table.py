@@ -45,11 +45,10 @@ def prefetch(stack: Stack, position: Position) -> None:
 
 @inlined
 def key_of(tables: Tables, position: Position, history_key: int) -> int:
-    """With the number of the move, for as long as the rules read it."""
-    is_hooked = tables.move_filter | tables.ending_hook
-    number = (
-        position.move_number if is_hooked else min(position.move_number, tables.castling_from_move)
-    )
+    """With the number of the move while the rules read it. Hooks may read the clock too."""
+    number = min(position.move_number, tables.castling_from_move)
+    if tables.move_filter | tables.ending_hook:
+        number = position.move_number << 16 | position.clock
     return int32(history_key ^ number * _MIX)
 
 
