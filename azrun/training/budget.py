@@ -5,9 +5,14 @@ from typing import Any
 from azrun.settings import StudySettings
 
 # From so many core-minutes on. A larger network and a deeper search learn later, and go further.
-# They follow trends in short runs of chess, and have not been matched at equal time.
+# The last two follow trends in short runs of chess, and have not been matched at equal time.
 SETTINGS_BY_MINUTES: dict[float, dict[str, Any]] = {
     0: {},
+    4: {
+        "training": {"largest_generation": 40_000},
+        "self_play": {"simulations": 24, "considered_moves": 10, "td_lambda": 0.93},
+        "learner": {"batch": 512, "rate": 1.2e-3, "window_limit": 1_000_000},
+    },
     6: {
         "training": {"largest_generation": 50_000},
         "network": {"width": 256},
