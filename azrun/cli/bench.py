@@ -80,7 +80,7 @@ def bench(
             f"{result.peak_memory_mb:,.0f} MB at a worker's peak, training included; "
             f"{result.main_peak_memory_mb:,.0f} MB at the main process's"
         )
-    lines |= {"Arrays": result.network, "Processor": result.processor}
+    lines |= {"Weights": result.network, "Processor": result.processor}
     for name, text in lines.items():
         say(f"{name:<11}{text}")
 

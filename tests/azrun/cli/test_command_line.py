@@ -170,6 +170,7 @@ def test_the_benchmark_runs_without_stockfish(cli, monkeypatch, short_benchmark)
     assert code == 0
     assert "simulations a second in gardner" in out
     assert "Ratio" not in out
+    assert {"Deep", "Weights"} < {line.split()[0] for line in out.splitlines()}
     assert "times as fast on 2 workers" in out
     assert "Stockfish was not found" in err
 
