@@ -5,22 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from itertools import repeat
-from typing import TYPE_CHECKING, Annotated, Any, TypedDict
+from typing import TYPE_CHECKING, Any
 
 import pyarrow.compute
 
+from azrun.measuring.game_rows import GameRow, simulations_in
 from azrun.measuring.table import (
     OPENING_WORK,
     Measurement,
     Options,
-    Plies,
-    Score,
     Setup,
     Table,
     Wanted,
 )
 from azrun.settings import simulations_for
-from azrun.store.columns import Between
 from azrun.store.manifest import Manifest
 from azrun.store.runs import Run
 
@@ -30,26 +28,6 @@ if TYPE_CHECKING:
 
 WINNING_PIECES = ("queen", "rook")
 BOOK_PLIES = 30  # over which a book's searches are spread
-
-
-class GameRow(TypedDict):
-    start_fen: str
-    moves: str  # in UCI, with spaces between
-    san: str
-    termination: str
-    plies: Plies
-    opening_plies: Plies
-    white_score: Score  # NaN if it was cut off
-    values: list[Annotated[float, Between(-0.01, 1.01)]]  # White's expected score before each ply
-    weight: Annotated[float, Between(0, 100)]  # 0 if it was stopped
-    forecast: Score  # NaN if it was never decided
-
-
-def simulations_in(options: Options) -> int:
-    """0 for a deep search."""
-    if "nodes" not in options:
-        return int(options["simulations"])
-    return simulations_for(options["nodes"]) if options["search"] == "mcts" else 0
 
 
 def _play(

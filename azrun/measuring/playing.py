@@ -12,7 +12,7 @@ from azrun.games.book import Book
 from azrun.games.game import CUT_OFF, Game, Player
 from azrun.games.openings import opening_player, opening_plies
 from azrun.games.players import searching_player
-from azrun.measuring.games import GameRow, simulations_in
+from azrun.measuring.game_rows import GameRow, simulations_in
 from azrun.measuring.table import Options, Setup
 from azrun.networks.choice import network_of
 from azrun.search.compiled_games import Played

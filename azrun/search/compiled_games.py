@@ -1,14 +1,15 @@
 """Measured games that run whole in compiled code."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from azrun.search.interface import Evaluator
+from azrun.kernel.jit import Records
 from azrun.search.kernel.games import OPENING, OPENINGS, PLY, GamePlan
 from variants import Variant
 from variants import outcome as outcomes
+from variants.kernel.records import Position, Record
 from variants.outcome import Outcome
 
 
@@ -21,15 +22,22 @@ class Played(NamedTuple):
     forecast: float  # White's score, as it seemed when the game was decided; NaN if it never was
 
 
+class GameKernel(Protocol):
+    def play_game(
+        self, plan: GamePlan, start: Position, seed: int, openings: Records, plies: Records
+    ) -> Record:
+        """`games.play_game`, which gives the outcome."""
+
+
 class CompiledGames:
-    def __init__(self, variant: Variant, evaluator: Evaluator, plan: GamePlan) -> None:
-        self._variant, self._evaluator, self._plan = variant, evaluator, plan
+    def __init__(self, variant: Variant, kernel: GameKernel, plan: GamePlan) -> None:
+        self._variant, self._kernel, self._plan = variant, kernel, plan
         self._openings, self._plies = np.zeros(OPENINGS, OPENING), np.zeros(plan.max_plies, PLY)
 
     def __call__(self, seed: int, fen: str | None, may_stop: bool) -> Played:
         variant, plan = self._variant, self._plan._replace(may_stop=may_stop)
         start = variant.board(fen, seed=seed)
-        end = self._evaluator.play_game(plan, start.position, seed, self._openings, self._plies)
+        end = self._kernel.play_game(plan, start.position, seed, self._openings, self._plies)
         plies, notation = self._plies[: end["plies"]], variant.notation
         codes, counts = plies["move"].tolist(), plies["rival_count"].tolist()
         marks = ["+" * it for it in plies["in_check"].tolist()]

@@ -7,11 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from azrun.kernel.jit import Records
-from azrun.search.deep.kernel.records import Stack
-from azrun.search.kernel.games import GamePlan
 from variants import Board, Variant
-from variants.kernel.records import Position, Record
 from variants.notation.moves import Move
 
 
@@ -46,21 +42,6 @@ class TreeSearch(Protocol):
 
     def run(self, board: Board, simulations: int, each_move: bool) -> int:
         """Grow the tree, and return the best root edge."""
-
-
-class Evaluator(Protocol):
-    """A network that compiled searches can call, with the tree that they work in."""
-
-    def plant(self, board: Board, nodes: int) -> None:
-        """Put the position at the root of a tree with room for so many nodes."""
-
-    def deepen(self, stack: Stack, limit: int) -> None:
-        """`alpha_beta.search`, with the stack's state boxed."""
-
-    def play_game(
-        self, plan: GamePlan, start: Position, seed: int, openings: Records, plies: Records
-    ) -> Record:
-        """`games.play_game`, which gives the outcome."""
 
 
 class Searcher(Protocol):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 
@@ -20,13 +21,23 @@ from azrun.search.deep.kernel.records import (
     Stack,
 )
 from azrun.search.deep.style import style_for
-from azrun.search.interface import Evaluator, Line, Thought
+from azrun.search.interface import Line, Thought
 from variants import Board, Variant
 from variants.kernel import records
 from variants.kernel.stepping import boxed
 from variants.notation.moves import Move
 
 _ENTRIES_PER_NODE, _FEWEST_ENTRIES = 2, 1 << 14
+
+
+class Evaluator(Protocol):
+    """A network that the compiled search can call, with the tree that they work in."""
+
+    def plant(self, board: Board, nodes: int) -> None:
+        """Put the position at the root of a tree with room for so many nodes."""
+
+    def deepen(self, stack: Stack, limit: int) -> None:
+        """`alpha_beta.search`, with the stack's state boxed."""
 
 
 class DeepSearch:
