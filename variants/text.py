@@ -11,8 +11,9 @@ MAX_BYTES = 1_000_000
 
 _ENCODINGS = ["cp1252", "utf-8", "utf-8-sig"]
 _ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-# One control code, such as Ctrl-Z, would make a short text look binary. Only zeros do here.
-_HARMLESS = bytes.maketrans(bytes(range(1, 32)), b" " * 31)
+# One control code, such as Ctrl-Z, would make a short text look binary. Bytes 1, 2 and 14 stay,
+# since in UTF-32 they number the planes of emoji and rare letters.
+_HARMLESS = bytes.maketrans(bytes({*range(3, 32)} - {14}), b" " * 28)
 _TYPESET = str.maketrans(
     dict.fromkeys("‐‑‒–—−", "-")
     | dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))

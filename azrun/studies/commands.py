@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,6 +70,7 @@ def study(
     With the address of a Dask `scheduler`, its workers do the work, and this process drives them.
     """
     study_file, workers = read_study_file(preset), _count(workers, scheduler)
+    study_file = replace(study_file, settings=_seeded(study_file.settings, seed))
     if isinstance(variants, str | os.PathLike | Variant):
         variants = [variants]
     chosen, base = choose_variants(study_file, variants, baseline)
@@ -79,7 +80,7 @@ def study(
     folder = DEFAULT_FOLDER / study_file.path.stem if out is None else Path(out).expanduser()
 
     with _working_in(folder):
-        settings = _seeded(planning.settings_for(folder, study_file, scratch, listener), seed)
+        settings = planning.settings_for(folder, study_file, scratch, listener)
         request = Request(settings, chosen, base, command)
         planning.check_fits(folder, request)
         with _executor(workers, scheduler, folder, listener) as (pool, count):

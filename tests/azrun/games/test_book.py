@@ -35,7 +35,7 @@ def test_the_book_solves_a_small_game_that_its_searches_cannot(rules, files, res
 
     book = Book(agent, 100_000, 2 * files, max_plies=100)
     while not board.outcome():
-        move, value = book(Game(board, None))
+        move, value, _ = book(Game(board, None))
         assert value == exact(board, known)
         board.push(move)
         assert -exact(board, known) == value
@@ -44,7 +44,7 @@ def test_the_book_solves_a_small_game_that_its_searches_cannot(rules, files, res
 def test_the_book_stops_at_the_ply_limit_and_leaves_the_board_alone(rules):
     variant = rules('extends = "gardner"')
     board = variant.board()
-    move, value = Book(untrained(variant), 500, 20, max_plies=2)(Game(board, None))
+    move, value, _ = Book(untrained(variant), 500, 20, max_plies=2)(Game(board, None))
     assert move in board.legal_moves and abs(value) < 1
     assert board.fen() == variant.board().fen()
 
@@ -52,5 +52,5 @@ def test_the_book_stops_at_the_ply_limit_and_leaves_the_board_alone(rules):
 def test_of_several_proven_wins_the_book_takes_the_soonest(rules):
     variant = rules('extends = "classical"')
     board = variant.board("7k/8/6K1/8/8/8/8/R7 w - - 0 1")
-    move, value = Book(untrained(variant), 50, 20_000, max_plies=100)(Game(board, None))
+    move, value, _ = Book(untrained(variant), 50, 20_000, max_plies=100)(Game(board, None))
     assert (move.uci(), value) == ("a1a8", 1)

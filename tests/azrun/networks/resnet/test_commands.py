@@ -9,7 +9,7 @@ import variants
 from azrun.cli.main import main
 from azrun.events import ignore
 from azrun.networks.resnet import speed
-from azrun.play.reading import Reader
+from azrun.play.reading import Reader, Strength
 from azrun.settings import NetworkSettings, StudySettings
 from azrun.store.agents import find_agent
 from azrun.studies import planning
@@ -47,7 +47,7 @@ def test_a_match_by_simulations_and_by_time(folder, monkeypatch, capsys, tmp_pat
 def test_a_person_is_shown_a_proven_win(folder):
     network = find_agent(folder)
     board = network.variant.board("k4/5/1K3/5/4R w")
-    *_, reading = Reader(network.variant, network).think(board, 400)
+    *_, reading = Reader(network.variant, network).think(board, Strength(400))
     assert reading.plies_to_end and reading.chances[0] == 1
     assert reading.line.endswith("#")
 
