@@ -11,9 +11,9 @@ MAX_BYTES = 1_000_000
 
 _ENCODINGS = ["cp1252", "utf-8", "utf-8-sig"]
 _ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-# One control code, such as Ctrl-Z, would make a short text look binary. Bytes 1, 2 and 14 stay,
-# since in UTF-32 they number the planes of emoji and rare letters.
-_HARMLESS = bytes.maketrans(bytes({*range(3, 32)} - {14}), b" " * 28)
+# One control code, such as Ctrl-Z, would make a short text look binary. Beside a zero, such a
+# byte is part of a wide letter.
+_STRAY_CODE = re.compile(rb"(?<!\x00)[\x01-\x1f](?!\x00)")
 _TYPESET = str.maketrans(
     dict.fromkeys("‐‑‒–—−", "-")
     | dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))
@@ -53,7 +53,7 @@ def encoding_of(data: bytes) -> str:
     import chardet  # built-in variants and workers do without it, and its models load slowly
 
     encoding = chardet.detect(
-        data.translate(_HARMLESS),
+        _STRAY_CODE.sub(b" ", data),
         max_bytes=MAX_BYTES,
         compat_names=False,
         include_encodings=_ENCODINGS,
