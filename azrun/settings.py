@@ -5,6 +5,7 @@ import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -16,8 +17,9 @@ from pydantic_core import PydanticCustomError
 
 SETTINGS_VERSION = 2
 NO_BASELINE = "none"
-MOST_POSITIONS = 10**10
+FEWEST_POSITIONS, MOST_POSITIONS = 100, 10**10
 
+MOST_RUNS = 100
 MOST_DEEP_NODES = 10**9
 NODES_PER_SIMULATION = 2  # a simulation takes as long as about so many nodes of the deep search
 DEEP_FROM_NODES = 3_000  # from here on it is the stronger, in chess
@@ -25,7 +27,16 @@ DEEP_FROM_NODES = 3_000  # from here on it is the stronger, in chess
 SearchName = Literal["auto", "mcts", "alpha-beta"]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Simulations = Annotated[int, Field(ge=1, le=100_000)]
-Positions = Annotated[int, Field(ge=100, le=MOST_POSITIONS)]
+Positions = Annotated[int, Field(ge=FEWEST_POSITIONS, le=MOST_POSITIONS)]
+
+
+def _none_or_enough(positions: int) -> int:
+    if 0 < positions < FEWEST_POSITIONS:
+        raise PydanticCustomError("budget", "expected 0, or at least 100")
+    return positions
+
+
+Budget = Annotated[int, Field(ge=0, le=MOST_POSITIONS), AfterValidator(_none_or_enough)]
 
 # The fast network diverges under SGD at 0.05. The adaptive decay would shrink the weights away.
 _SGD_DEFAULTS = {"rate": 0.005, "weight_decay": 1e-4}
@@ -166,19 +177,20 @@ class OpeningSettings(Settings):
 
 
 class TrainingSettings(Settings):
-    runs: int = Field(2, ge=1, le=100, description="Training runs for each variant.")
+    runs: int = Field(2, ge=1, le=MOST_RUNS, description="Training runs for each variant.")
     fill_to_agents: int = Field(
         0, ge=0, le=100, description="Few variants get more runs, up to this many agents in all."
     )
-    positions: Positions = Field(600_000, description="Positions a run plays under its own rules.")
-    start: Literal["scratch", "shipped", "baseline"] = Field(
-        "scratch", description="From random weights, a shipped agent, or the baseline's agent."
+    positions: Budget = Field(600_000, description="Positions a run plays under its own rules.")
+    start: Literal["scratch", "best", "shipped", "baseline"] = Field(
+        "scratch",
+        description="From random weights, a trial's winner, a chess agent, or the baseline's.",
     )
     scratch_positions: int = Field(
         1_000_000,
         ge=0,
         le=MOST_POSITIONS,
-        description="shipped: added to a run from random weights.",
+        description="best, shipped: added to a run from random weights.",
     )
     baseline_positions: Positions = Field(
         1_000_000, description="baseline: positions played before the variants branch off."
@@ -186,6 +198,7 @@ class TrainingSettings(Settings):
     restart_rate: float | None = Field(
         None, gt=0, le=1, description="The rate for training a trained agent on. Unset: as before."
     )
+    checkpoints: int = Field(4, ge=1, le=4, description="Networks that are kept of each budget.")
     first_generation: int = Field(
         5_000, ge=10, le=1_000_000, description="Positions in each early generation."
     )
@@ -196,8 +209,8 @@ class TrainingSettings(Settings):
     @property
     def head_start(self) -> int:
         """Positions that come before `positions`, in a run that grows from random weights."""
-        ahead = {"shipped": self.scratch_positions, "baseline": self.baseline_positions}
-        return ahead.get(self.start, 0)
+        ahead = {"scratch": 0, "baseline": self.baseline_positions}
+        return ahead.get(self.start, self.scratch_positions)
 
 
 class GateSettings(Settings):
@@ -249,6 +262,9 @@ class MeasureSettings(Settings):
     ending_games: Count = Field(10, description="Games from each trivially won ending.")
     match_games: Count = Field(
         0, description="Games between neighbouring budgets, and against the baseline's agent."
+    )
+    gain_games: Count = Field(
+        0, description="Games of each agent against itself at half its training."
     )
     margins: list[Annotated[float, Field(ge=0, le=2)]] = Field(
         [], description="Other margins of soundness, for narrower and broader openings."

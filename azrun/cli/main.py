@@ -10,7 +10,18 @@ from typing import Annotated
 
 import typer
 
-from azrun.cli import analyse, bench, play, serve, status, strength, studies, uci, variants
+from azrun.cli import (
+    analyse,
+    bench,
+    play,
+    revisions,
+    serve,
+    status,
+    strength,
+    studies,
+    uci,
+    variants,
+)
 from azrun.cli.usage import Command, Group
 from azrun.console import complain
 
@@ -23,6 +34,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("try", cls=Command)(revisions.try_rules)
 app.command(cls=Command)(studies.study)
 app.command(cls=Command)(studies.train)
 app.command(cls=Command)(studies.evaluate)
@@ -89,7 +101,7 @@ def main(arguments: list[str] | None = None) -> None:
         if "--debug" in arguments:
             raise
         if received:  # on its way through a library, _Stopped may have become another error
-            resumable = {"study", "train", "evaluate"} & set(arguments[:1])
+            resumable = {"try", "study", "train", "evaluate"} & set(arguments[:1])
             complain("Stopped." + (" The same command goes on from here." if resumable else ""))
             sys.exit(128 + received[0])
         complain(f"Error: {_message(error)}")

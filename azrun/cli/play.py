@@ -63,7 +63,6 @@ def play(
     from azrun.play.opponents import choose
     from azrun.play.reading import DEFAULT_SIMULATIONS, MOST_NODES, MOST_SIMULATIONS, Strength
     from azrun.play.terminal import HELP, TerminalGame
-    from azrun.settings import simulations_for
     from azrun.workers.warmup import compile_kernels
     from variants.explain.describe import describe
 
@@ -83,11 +82,8 @@ def play(
     with Display() as display:
         compile_kernels(display)
         rules, network = choose(folder, variant, run, checkpoint, trust_hooks)
-        if network:
-            network_of(rules, network.weights).compile(display)
-    if search == "alpha-beta" and not (
-        network and network_of(rules, network.weights).searches_deeply
-    ):
+        network_of(rules, network.weights).compile(display)
+    if search == "alpha-beta" and not network_of(rules, network.weights).searches_deeply:
         raise typer.BadParameter("this opponent has no alpha-beta search", param_hint="--search")
     strength = Strength(simulations, deep_nodes, search)
     board = rules.board(fen, seed=random.getrandbits(32))
@@ -95,12 +91,7 @@ def play(
     say(f"{rules.name}: {rules.description}" if rules.description else rules.name, "bold")
     for sentence in describe(rules) if rules.parents else []:
         say(f"- {sentence}")
-    if network:
-        say(f"You play {network.name}, at {strength} a move.")
-    else:
-        why = f"{folder} has no agent for {rules.name}" if folder else "No study was given"
-        playouts = min(simulations_for(deep_nodes), MOST_SIMULATIONS) if deep_nodes else simulations
-        say(f"{why}, so you play search without a network: {playouts:,} random playouts a move.")
+    say(f"You play {network.name}, at {strength} a move.")
     say(HELP, "dim")
 
     with suppress(ImportError):

@@ -12,7 +12,7 @@ from azrun.cli.progress import Display
 from azrun.console import complain, console, plain, say, table
 
 if TYPE_CHECKING:
-    from azrun.studies.commands import Report
+    from azrun.studies.running import Report
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A study's folder.")]
 Workers = Annotated[
@@ -21,6 +21,18 @@ Workers = Annotated[
 Scheduler = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Use the workers of this Dask cluster: tcp://HOST:PORT."),
+]
+StartFrom = Annotated[
+    str | None,
+    typer.Option(
+        "--from", metavar="DIR", help="Start from this folder's agents; or shipped, or generalist."
+    ),
+]
+Baseline = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|none", help="What to compare with. By default, the common ancestor."
+    ),
 ]
 TrustHooks = Annotated[
     bool, typer.Option("--trust-hooks", help="Run the Python hooks that the folder's rules hold.")
@@ -42,16 +54,16 @@ def study(
         list[str] | None,
         typer.Option(metavar="A,B", help="Names and rule files, in place of the preset's."),
     ] = None,
-    baseline: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME|none", help="What to compare with. By default, the common ancestor."
-        ),
-    ] = None,
+    baseline: Baseline = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="In place of the preset's.")] = None,
     scratch: Annotated[
         bool, typer.Option("--scratch", help="Start every run from random weights.")
     ] = False,
+    start_from: StartFrom = None,
+    runs: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Runs of each variant, in place of the preset's."),
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -65,6 +77,8 @@ def study(
             baseline=baseline,
             seed=seed,
             scratch=scratch,
+            start_from=start_from,
+            runs=runs,
             workers=workers,
             scheduler=scheduler,
             listener=display,
@@ -88,6 +102,7 @@ def train(
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Another seed gives an independent agent.")
     ] = None,
+    start_from: StartFrom = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -99,6 +114,7 @@ def train(
             minutes=minutes,
             preset=preset,
             seed=seed,
+            start_from=start_from,
             workers=workers,
             scheduler=scheduler,
             listener=display,

@@ -49,7 +49,7 @@ class Games(Table):
     defaults = {"weight": 1.0, "forecast": math.nan}
 
     def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
-        measure = manifest.settings.measure
+        measure = manifest.settings_of(run.variant).measure
         yield _at(measure.simulations, measure.games)
         for rung in measure.ladder:
             if rung.deep_nodes:

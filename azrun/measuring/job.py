@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 
 from azrun.arrays import Arrays
-from azrun.errors import DamagedFileError, StudyError
+from azrun.errors import DamagedFileError
 from azrun.events import Listener, Notice, Progress
 from azrun.measuring.plan import GAMES, HEALTH, measurements
 from azrun.measuring.table import Measurement, Rival, Setup
@@ -16,7 +16,7 @@ from azrun.store.files import set_aside
 from azrun.store.folder import Study
 from azrun.store.row_files import Row, write_row_file
 from azrun.store.runs import Run
-from azrun.training.snapshots import last_agent
+from azrun.training.candidates import final_agent
 from azrun.workers import groups
 from azrun.workers.scheduler import FEW_PIECES, Steps, call, spread_batches
 
@@ -90,13 +90,14 @@ def _take(study: Study, measurement: Measurement, tell: Callable[[int], None]) -
 def _setup(study: Study, measurement: Measurement) -> Steps[Setup]:
     run, name, rival = measurement.run, measurement.variant, None
     weights = yield from _weights_under(study, run, name, measurement.checkpoint)
-    if weights is None:
-        raise StudyError(f"{run.name} cannot play {name}: the board or the pieces are new to it.")
+    if (earlier := measurement.options.get("earlier")) is not None:
+        rival = Rival(study.variants[name], run.weights(earlier))
     if measurement.rival:
         other = study.run(measurement.rival, run.number)
         its_rules = other.variant if measurement.table.rival_keeps_its_rules else name
-        its_weights = yield from _weights_under(study, other, its_rules, other.positions)
-        rival = None if its_weights is None else Rival(study.variants[its_rules], its_weights)
+        if study.network(its_rules).can_adopt(study.variants[other.variant]):
+            its_weights = yield from _weights_under(study, other, its_rules, other.positions)
+            rival = Rival(study.variants[its_rules], its_weights)
     opening = study.settings.opening.model_copy(update={"plies": study.manifest.opening_plies})
     measure = study.settings.measure
     return Setup(
@@ -104,15 +105,16 @@ def _setup(study: Study, measurement: Measurement) -> Steps[Setup]:
     )
 
 
-def _weights_under(study: Study, run: Run, name: str, checkpoint: int) -> Steps[Arrays | None]:
-    """A run's network for play by those rules, if board and pieces allow."""
+def _weights_under(study: Study, run: Run, name: str, checkpoint: int) -> Steps[Arrays]:
+    """A run's network, for play by those rules."""
     if name == run.variant:
         return run.weights(checkpoint)
     network = network_for(study.variants[name], study.manifest.settings_of(run.variant))
-    state, trained_on = last_agent(run).state, study.variants[run.variant]
-    if not network.can_adopt(trained_on):
-        return None
-    return (yield from call(network.adopt, trained_on, state)).weights
+    trained_on = study.variants[run.variant]
+    agent = final_agent(run)
+    if agent.state and network.can_adopt(trained_on):
+        return (yield from call(network.adopt, trained_on, agent.state)).weights
+    return (yield from call(network.carry, trained_on, agent)).weights
 
 
 def _teller(wanted: Sequence[Measurement], listener: Listener) -> Callable[[int], None]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, TypedDict
 
 from azrun.arrays import Arrays
-from azrun.measuring.table import Measurement, Options, Score, Setup, Table, Wanted
+from azrun.measuring.table import OPENING_WORK, Measurement, Options, Score, Setup, Table, Wanted
 from azrun.seeds import seeds_for
 from azrun.store.manifest import Manifest
 from azrun.store.runs import Run
@@ -61,7 +61,7 @@ class Health(Table):
 
     def for_analysis(self, rows: pd.DataFrame, measurement: Measurement) -> pd.DataFrame:
         run = measurement.run
-        positions = measurement.checkpoint - (run.inherited if run.origin else 0)
+        positions = measurement.checkpoint - run.foreign
         return measurement.total(rows).assign(score=rows["score"].mean(), positions=positions)
 
 
@@ -90,3 +90,23 @@ class Matches(Table):
         total = measurement.total(rows).drop(columns="rival", errors="ignore")
         opponent = "baseline" if measurement.rival else "self"
         return total.assign(score=rows["score"].mean(), opponent=opponent)
+
+
+class Gains(Table):
+    """Against itself at half its training: what doubling that brought, whatever the rules."""
+
+    name, row = "gains", ScoreRow
+
+    def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
+        games, budget = manifest.settings.measure.gain_games, manifest.settings.health.simulations
+        if run.halfway < run.positions:
+            options = {"simulations": budget, "earlier": run.halfway}
+            yield Wanted(math.ceil(games / 2), 2 * budget + OPENING_WORK, options)
+
+    def play(self, setup: Setup, options: Options, seeds: list[int]) -> Iterator[list[ScoreRow]]:
+        assert setup.rival is not None
+        return _pairs(setup, setup.rival.weights, options["simulations"], None, seeds)
+
+    def for_analysis(self, rows: pd.DataFrame, measurement: Measurement) -> pd.DataFrame:
+        total = measurement.total(rows).drop(columns=["simulations", "earlier"])
+        return total.assign(score=rows["score"].mean(), positions=measurement.checkpoint)

@@ -15,13 +15,15 @@ def describe(study: Study) -> dict[str, str]:
             f"chosen evenly among the moves within {opening.margin:g} of the best, after "
             f"{opening.simulations} simulations on every legal move"
         )
+    counts = sorted({manifest.settings_of(it).measure.games for it in settings.variants})
+    games = f"{counts[0]:,}" + (f" to {counts[-1]:,}" if counts[1:] else "")
     return {
         "Runs": f"{training.runs} for each variant, from seed {settings.seed}.",
         "Training": _training(manifest),
         **_learning(study),
         "Openings": f"The first {manifest.opening_plies} plies are {choice}.",
         "Games": (
-            f"{measure.games:,} for each run, playing the best move after {measure.simulations:,} "
+            f"{games} for each run, playing the best move after {measure.simulations:,} "
             f"simulations. Nobody resigns; a game is cut off at {measure.max_plies:,} plies."
         ),
         **_best_play(settings.measure),
@@ -33,7 +35,18 @@ def _training(manifest: Manifest) -> str:
     training, shipped = manifest.settings.training, manifest.shipped
     total = training.head_start + training.positions
     text = f"From random weights, on {total:,} positions of self-play in each run."
-    if manifest.adopting:
+    if training.start == "best" and manifest.adopting:
+        text = (
+            f"Each run began with a trained agent, and played {training.positions:,} positions of "
+            "self-play under its own rules."
+        )
+        if others := [it for it in manifest.settings.variants if it not in manifest.adopting]:
+            text += f" Those of {listed(others)} began with random weights, and played {total:,}."
+        if manifest.revisions:
+            return (
+                f"{text} A revision that began with the last one's agents took over half of that."
+            )
+    elif manifest.adopting:
         origin = f"{training.head_start:,} positions of {manifest.baseline} from random weights"
         if shipped:
             origin = f"a shipped agent, which had played {shipped.positions:,} positions of chess"

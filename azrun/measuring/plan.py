@@ -4,7 +4,7 @@ from pathlib import Path
 
 from azrun.measuring.games import BestPlay, Breadth, Games, SetOpenings, WonEndings
 from azrun.measuring.lines import Distances, Lines, Sound
-from azrun.measuring.matches import Health, Matches
+from azrun.measuring.matches import Gains, Health, Matches
 from azrun.measuring.table import Measurement
 from azrun.store.manifest import Manifest
 from azrun.store.runs import Run
@@ -13,7 +13,7 @@ GAMES, HEALTH = Games(), Health()
 # In the order of play. The games of the verdict come first.
 TABLES = (
     *(GAMES, Lines(), Sound(), Distances(), BestPlay(), WonEndings()),
-    *(Breadth(), SetOpenings(), Matches(), HEALTH),
+    *(Breadth(), SetOpenings(), Matches(), Gains(), HEALTH),
 )
 
 
@@ -24,7 +24,7 @@ def measurements(manifest: Manifest, run: Run, under: str | None = None) -> list
         for count, work, options, checkpoint in table.wanted(manifest, run):
             it = Measurement(table, run, variant, count, work, options, checkpoint or run.positions)
             is_possible = variant == run.variant or (
-                it.checkpoint == run.positions and not it.rival
+                it.checkpoint == run.positions and not it.rival and "earlier" not in options
             )
             if it.count and is_possible:
                 distinct.setdefault(it.folder, it)

@@ -30,6 +30,7 @@ def gather(study: Study) -> StudyData:
         notes += _what_is_missing(run, wanted)
 
     tables = {name: pd.concat(frames, ignore_index=True) for name, frames in found.items()}
+    tables.pop("gains", None)
     if "games" not in tables:
         problem = (
             f"No games have been measured in {study.folder}. `azrun status` shows how far it is, "
@@ -45,8 +46,8 @@ def gather(study: Study) -> StudyData:
         command=manifest.command,
         notes=[*notes, *_unplayable_openings(study)],
         paired=manifest.paired,
-        pretrained=manifest.adopting if manifest.shipped else (),
-        parents=len(manifest.shipped.digests) if manifest.shipped else None,
+        pretrained=manifest.adopting if manifest.independent else (),
+        parents=manifest.independent,
         **tables,
     )
 

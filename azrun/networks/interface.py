@@ -82,6 +82,8 @@ class Network(ABC):
     adaptive_optimiser: ClassVar[str]
     playing_power: ClassVar[float] = 1.0  # outside self-play, the prior is raised to this
     searches_deeply: ClassVar[bool] = False  # it answers one position at a time, in compiled code
+    needs_state: ClassVar[bool] = True  # its weights for play are not enough to train on from
+    generalist_size: ClassVar[NetworkSettings | None] = None
     process_bytes: ClassVar[float]  # of a process that has loaded it
     overhead: ClassVar[float] = 1.0  # training's time, over that of its self-play and its steps
 
@@ -117,6 +119,14 @@ class Network(ABC):
     def take_over(self, parent: Variant, weights: Arrays) -> Learned:
         """`adopt`, for an agent of which only the weights for play were kept."""
         raise StudyError(f"A {self.name} cannot train on from its weights alone.")
+
+    @abstractmethod
+    def carry(self, parent: Variant, agent: Learned) -> Learned:
+        """From an agent of any rules. Its state may be empty, unless the network `needs_state`."""
+
+    def generalist(self) -> Arrays:
+        """Its weights under these rules, if there is a `generalist_size`."""
+        raise StudyError(f"No generalist {self.name} comes with azrun.")
 
     @abstractmethod
     def self_play(self, weights: Arrays, key: Key, games: range) -> SelfPlayResult:

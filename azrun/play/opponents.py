@@ -1,12 +1,13 @@
-"""From what a command line names to rules, and the network that plays them if there is one."""
+"""From what a command line names to rules, and the network that plays them."""
 
 from dataclasses import replace
 from pathlib import Path
 
 import variants
 from azrun.errors import StudyError
+from azrun.play.carried import Opponent, carried_to
 from azrun.store import shipped
-from azrun.store.agents import StoredAgent, checkpoints, find_agent
+from azrun.store.agents import checkpoints, find_agent
 from azrun.store.folder import stored_variant
 from azrun.store.manifest import read_manifest
 from variants import Variant, VariantError
@@ -14,7 +15,7 @@ from variants import Variant, VariantError
 
 def choose(
     folder: Path | None, name: str | None, run: int | None, checkpoint: int | None, trust: bool
-) -> tuple[Variant, StoredAgent | None]:
+) -> tuple[Variant, Opponent]:
     """A name is the folder's variant if it has one so named. Other rules are matched by digest."""
     particular = run is not None or checkpoint is not None
     if folder is None:
@@ -48,7 +49,7 @@ def choose(
 
 def _without_study(
     variant: Variant, run: int | None = None, checkpoint: int | None = None
-) -> tuple[Variant, StoredAgent | None]:
+) -> tuple[Variant, Opponent]:
     if not shipped.play(variant):
-        return variant, None
+        return variant, carried_to(variant)
     return variant, replace(find_agent(shipped.FOLDER, None, run, checkpoint), variant=variant)

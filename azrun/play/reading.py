@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from azrun.agent import Agent, thinkers_of
+from azrun.play.carried import Opponent
 from azrun.play.moves import move_number, numbered, written
 from azrun.search.deep.search import DeepSearch
 from azrun.search.interface import Searcher, Thought
 from azrun.search.rollout import Rollout
 from azrun.search.thinking import Thinker, Thinkers
 from azrun.settings import SearchName
-from azrun.store.agents import StoredAgent
 from variants import Board, Variant
 
 DEFAULT_SIMULATIONS = 800
@@ -71,7 +71,7 @@ class Reading:
 class Reader:
     """A search, ready to run. Without a network, a simulation is a random playout."""
 
-    def __init__(self, variant: Variant, network: StoredAgent | None) -> None:
+    def __init__(self, variant: Variant, network: Opponent | None) -> None:
         self._raw_prior: Agent | None = None
         if network is None:
             self._thinkers = Thinkers(Thinker(Rollout(variant)))

@@ -8,9 +8,9 @@ from rich.console import Console
 
 from azrun.console import console, say, table
 from azrun.play import diagram, record
+from azrun.play.carried import Opponent
 from azrun.play.moves import listed, numbered, parse_move
 from azrun.play.reading import MOST_NODES, MOST_SIMULATIONS, NO_NETWORK, Reader, Reading, Strength
-from azrun.store.agents import StoredAgent
 from variants import Board, IllegalMoveError
 from variants.explain.describe import describe_fully
 
@@ -28,7 +28,7 @@ _HINTS = 5
 @dataclass
 class TerminalGame:
     board: Board
-    network: StoredAgent | None
+    network: Opponent | None
     strength: Strength
     human: set[bool]  # the sides that the player moves; True is White
     flipped: bool = False

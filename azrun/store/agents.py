@@ -76,7 +76,7 @@ def find_agent(
             f"It has: {_listed(saved)}."
         )
     rules = stored_variant(path, manifest, name, "trust" if trust_hooks else "refuse")
-    checkpoint = checkpoint or saved[-1]
+    checkpoint = saved[-1] if checkpoint is None else checkpoint
     try:
         return StoredAgent(rules, chosen, checkpoint, chosen.weights(checkpoint))
     except DamagedFileError as error:
@@ -89,7 +89,7 @@ def find_agent(
 def checkpoints(run: Run) -> list[int]:
     """The positions after which the run's weights were kept, earliest first."""
     names = (path.name for path in run.path.glob("weights-*"))
-    found = (re.fullmatch(r"weights-([1-9][0-9]*)\.safetensors", name) for name in names)
+    found = (re.fullmatch(r"weights-(0|[1-9][0-9]*)\.safetensors", name) for name in names)
     return sorted(int(match[1]) for match in found if match)
 
 

@@ -29,11 +29,12 @@ class Study:
 
     @cached_property
     def runs(self) -> list[Run]:
-        return self.manifest.runs(self.folder)
+        """Of its `variants`, which need not be all that the folder has."""
+        return [it for it in self.manifest.runs(self.folder) if it.variant in self.variants]
 
     def network(self, variant: str | None = None) -> Network:
         """That of a variant's runs; by default, the first variant's."""
-        name = variant or self.settings.variants[0]
+        name = variant or next(iter(self.variants))
         return network_for(self.variants[name], self.manifest.settings_of(name))
 
     def run(self, variant: str, number: int) -> Run:

@@ -12,7 +12,15 @@ import tomli_w
 from pydantic import Field, ValidationError
 
 from azrun.errors import DamagedFileError, StudyError
-from azrun.settings import MOST_POSITIONS, Positions, Settings, StudySettings
+from azrun.settings import (
+    MOST_POSITIONS,
+    Budget,
+    NetworkSettings,
+    Positions,
+    Settings,
+    StudySettings,
+)
+from azrun.store import carried
 from azrun.store.contents import check_readable
 from azrun.store.files import file_name, write_atomically
 from azrun.store.runs import CHECKPOINTS, Origin, Run
@@ -28,10 +36,25 @@ GENTLER = 15  # at the full rate, a short run unlearns much of what a shipped ag
 HEADER = "# Written by azrun. To change a study, edit its study file and run it again.\n"
 
 
+class Parent(Settings):
+    """The agents that a variant's runs start from, carried to its rules."""
+
+    name: str
+    root: str  # runs of one number share their luck if they have this in common
+    digests: list[Annotated[str, Field(pattern="^[0-9a-f]{16}$")]] = Field(min_length=1)
+    independent: int = Field(ge=1)  # agents at the root
+    network: NetworkSettings
+    rate: float = Field(gt=0, le=1)
+    positions: int = Field(0, ge=0, le=MOST_POSITIONS)  # of the study's budget, that it has had
+
+
 class StoredRules(Settings):
     digest: str
     adopts: bool = False  # its runs start from trained agents
     trial: float | None = Field(None, ge=0, le=1)  # a shipped agent's share of wins in its trial
+    parent: Parent | None = None
+    scores: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}  # by candidate, in the trial
+    games: int | None = Field(None, ge=1, le=1_000_000)  # in place of measure.games
 
 
 class Origins(Settings):
@@ -58,13 +81,14 @@ class Manifest(Settings):
     version: int = FOLDER_VERSION
     command: str
     # Every value that training.positions has had.
-    budgets: list[Positions] = Field(min_length=1, max_length=1000)
+    budgets: list[Budget] = Field(min_length=1, max_length=1000)
     opening_plies: int = Field(ge=0, le=100)
     # The rate that turned minutes into positions.
     positions_a_minute: float | None = Field(None, ge=0, le=1e10)
     timetable: Timetable | None = None
     shipped: Origins | None = None
     software: dict[str, str]
+    revisions: list[str] = []  # that `azrun try` was given, the latest last
     rules: dict[str, StoredRules]  # of every variant that the folder has held
     settings: StudySettings  # of the latest command, with names in place of paths
 
@@ -78,19 +102,39 @@ class Manifest(Settings):
 
     @property
     def paired(self) -> bool:
-        return self.adopting == self.settings.variants
+        """Whether run k of every variant grew from the same agent."""
+        roots = {parent.root for it in self.adopting if (parent := self.rules[it].parent)}
+        return self.adopting == self.settings.variants and len(roots) <= 1
+
+    @property
+    def independent(self) -> int | None:
+        """How few agents from before the study the runs of a variant rest on, if on any."""
+        if self.shipped:
+            return len(self.shipped.digests)
+        parents = (self.rules[it].parent for it in self.settings.variants)
+        return min((it.independent for it in parents if it), default=None)
 
     def settings_of(self, variant: str) -> StudySettings:
-        """A network that grows from a shipped agent keeps that agent's width, and learns gently."""
-        settings = self.settings
-        if not (self.shipped and self.rules[variant].adopts):
-            return settings
-        rate = settings.training.restart_rate or settings.learner.rate / GENTLER
-        changes = {
-            "network": settings.network.model_copy(update={"width": self.shipped.width}),
-            "training": settings.training.model_copy(update={"restart_rate": rate}),
-        }
-        return settings.model_copy(update=changes)
+        """A network that grows from a trained agent keeps that agent's size, and learns gently."""
+        settings, rules = self.settings, self.rules[variant]
+        changes: dict[str, dict[str, Any]] = (
+            {"measure": {"games": rules.games}} if rules.games else {}
+        )
+        if parent := rules.parent:
+            largest = settings.training.largest_generation
+            changes |= {
+                "network": parent.network.model_dump(),
+                "training": {"restart_rate": parent.rate, "first_generation": largest},
+                "learner": {"rate": parent.rate, "window_share": 1},
+            }
+        elif self.shipped and rules.adopts:
+            rate = settings.training.restart_rate or settings.learner.rate / GENTLER
+            changes |= {
+                "network": {"width": self.shipped.width},
+                "training": {"restart_rate": rate},
+            }
+        tables = {key: getattr(settings, key).model_copy(update=it) for key, it in changes.items()}
+        return settings.model_copy(update=tables)
 
     def under(self, timetable: Timetable) -> Self:
         """With the budgets that follow from it."""
@@ -123,8 +167,11 @@ class Manifest(Settings):
 
     def _run(self, folder: Path, name: str, number: int) -> Run:
         seed, head_start = self.settings.seed, self.settings.training.head_start
-        parent = origin = None
-        if self.rules[name].adopts and (origins := self.origins(folder)):
+        parent, origin, parts = None, None, self.settings.training.checkpoints
+        if start := self.rules[name].parent:
+            digest, head_start = start.digests[(number - 1) % len(start.digests)], 0
+            origin = Origin(carried.path_of(folder, digest), digest, start.positions, True)
+        elif self.rules[name].adopts and (origins := self.origins(folder)):
             origin = origins[(number - 1) % len(origins)]
             head_start = origin.positions
         elif self.rules[name].adopts and self.baseline is not None:
@@ -132,14 +179,17 @@ class Manifest(Settings):
                 folder / "parents" / f"run-{number}",
                 (seed, self.baseline, number, "parent"),
             )
-            parent = Run(self.baseline, number, path, key, (head_start,), shared=True)
+            parent = Run(self.baseline, number, path, key, (head_start,), shared=True, parts=parts)
         path = folder / "agents" / file_name(name) / f"run-{number}"
         budgets = tuple(head_start + budget for budget in self.budgets)
+        if start:
+            budgets = tuple(it for it in budgets if it > start.positions) or (start.positions,)
         table = self.timetable
         marks = tuple(table.checkpoints) if table and (table.variant, 1) == (name, number) else ()
         return Run(
-            name, number, path, (seed, name, number), budgets, parent, origin=origin, marks=marks
-        )
+            name, number, path, (seed, name, number), budgets, parent,
+            origin=origin, marks=marks, parts=parts,
+        )  # fmt: skip
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -212,6 +262,8 @@ def _contradiction(manifest: Manifest) -> str | None:
         return f"it has no rules for {excerpt(', '.join(sorted(unknown)))}"
     if manifest.baseline not in (None, *names):
         return "its baseline is not among its variants"
+    if unknown := set(manifest.revisions) - set(manifest.rules):
+        return f"it has no rules for {excerpt(', '.join(sorted(unknown)))}"
     if (manifest.shipped is None) == (settings.training.start == "shipped"):
         return "its shipped agents contradict training.start"
     budgets = manifest.budgets

@@ -9,22 +9,23 @@ from typing import NamedTuple
 
 from azrun.arrays import Arrays
 from azrun.seeds import Key
+from azrun.store import carried
 from azrun.store.files import load_arrays, read_lines
 
 CHECKPOINTS = 4  # times in each budget that the weights are kept and their strength is measured
 
 
-def quarters(start: int, budget: int) -> list[int]:
-    parts = range(1, CHECKPOINTS + 1)
-    return sorted({start + (budget - start) * part // CHECKPOINTS for part in parts} - {start})
+def quarters(start: int, budget: int, parts: int = CHECKPOINTS) -> list[int]:
+    return sorted({start + (budget - start) * (it + 1) // parts for it in range(parts)} - {start})
 
 
 class Origin(NamedTuple):
-    """A study's copy of a shipped agent."""
+    """A study's copy of the agent that a run starts from."""
 
     path: Path
     digest: str
-    positions: int
+    positions: int  # that count as the run's own
+    is_carried: bool = False  # to the run's rules already; or else it is a shipped agent of chess
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Run:
     shared: bool = False  # it is only trained to be a parent
     origin: Origin | None = None  # in place of a parent
     marks: tuple[int, ...] = ()  # its first checkpoints, if a timetable sets them
+    parts: int = CHECKPOINTS  # of each budget, that end in a checkpoint
 
     @property
     def name(self) -> str:
@@ -56,8 +58,24 @@ class Run:
     def checkpoints(self) -> list[int]:
         """The positions at which it is to keep its weights."""
         spans = pairwise([self.inherited, *self.budgets])
-        by_positions = [mark for span in spans for mark in quarters(*span)]
-        return [*self.marks, *by_positions[len(self.marks) :]]
+        by_positions = [mark for span in spans for mark in quarters(*span, self.parts)]
+        return [*self.marks, *by_positions[len(self.marks) :]] or [self.positions]
+
+    @property
+    def halfway(self) -> int:
+        """The checkpoint, or the start, that is nearest to half of its training in this folder."""
+        half = (self.foreign + self.positions) / 2
+        earlier = [self.inherited] * self.is_carried + self.checkpoints[:-1]
+        return min(earlier, key=lambda it: abs(it - half), default=self.positions)
+
+    @property
+    def foreign(self) -> int:
+        """Those of its positions that were played before the study."""
+        return self.inherited if self.origin and not self.is_carried else 0
+
+    @property
+    def is_carried(self) -> bool:
+        return bool(self.origin and self.origin.is_carried)
 
     @property
     def log_path(self) -> Path:
@@ -91,4 +109,7 @@ class Run:
 
     def weights(self, positions: int | None = None) -> Arrays:
         """The network at a checkpoint, by default the last."""
-        return load_arrays(self.weights_path(positions or self.positions))[0]
+        positions = self.positions if positions is None else positions
+        if self.origin and self.is_carried and positions == self.inherited < self.positions:
+            return carried.read(self.origin.path, self.origin.digest).weights
+        return load_arrays(self.weights_path(positions))[0]

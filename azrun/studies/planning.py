@@ -4,10 +4,10 @@ import json
 import platform
 import shlex
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,9 @@ from azrun.store.files import append_line
 from azrun.store.folder import Study, rules_path, store_rules
 from azrun.store.manifest import FILE_NAME, Manifest, Timetable, read_manifest, write_manifest
 from azrun.studies.study_file import PRESETS, StudyFile
-from azrun.training import starts
+from azrun.training import candidates, starts
+from azrun.training.candidates import Candidate
+from azrun.training.parents import Parents
 from variants import Variant, VariantError
 from variants.stored import load_stored
 
@@ -38,7 +40,7 @@ FIXED_KEYS: dict[str, Any] = {
     **dict.fromkeys(["seed", "network", "self_play", "learner", "gate", "opening"], True),
     "training": {
         *("start", "scratch_positions", "baseline_positions", "restart_rate"),
-        *("first_generation", "largest_generation"),
+        *("first_generation", "largest_generation", "checkpoints"),
     },
     "measure": {"max_plies"},
 }
@@ -60,6 +62,12 @@ class Request:
     command: str
     positions_a_minute: float | None = None
     timetable: Timetable | None = None
+    source: str | None = None  # the folder whose agents new variants start from
+    # For a design's revisions:
+    kept: Sequence[str] = ()  # variants that stay in the study, and are left as they are
+    stages: Sequence[int] = ()  # budgets before training.positions
+    candidates: Mapping[str, Candidate] = field(default_factory=dict)  # by variant
+    revisions: Sequence[str] = ()
 
     @property
     def is_timed(self) -> bool:
@@ -94,6 +102,8 @@ def check_fits(folder: Path, request: Request) -> None:
     """Refuse a request that contradicts what the folder holds, and show the difference."""
     if (old := stored_manifest(folder)) is None:
         return
+    if old.revisions and not request.revisions:
+        raise StudyError(f"{folder} holds revisions: `{old.command}`. Give --out a new folder.")
     if (
         old.timetable
         and not request.is_timed
@@ -106,11 +116,14 @@ def check_fits(folder: Path, request: Request) -> None:
     if training.start == "baseline" and request.baseline != old.baseline:
         changes += _differences({"baseline": old.baseline}, {"baseline": request.baseline})
     if changes:
-        flag_is_missing = old.command.endswith(" --scratch") and training.start != "scratch"
-        remedy = "Add --scratch as before" if flag_is_missing else "Change them back"
+        flags = [it for it in ("--scratch", "--from") if it in shlex.split(old.command)]
+        is_missing = flags and training.start != old.settings.training.start
+        remedy = f"Add {flags[0]} as before" if is_missing else "Change them back"
         raise _refusal(f"{folder} holds a study with other settings:", changes, remedy)
 
     for name, variant in request.variants.items():
+        if name in old.rules and request.source is not None:
+            _check_source(folder, old, name, candidates.forced(request.source, variant))
         if name in old.rules and old.rules[name].digest != variant.digest:
             raise _refusal(
                 f'{folder} holds agents for "{name}" that were trained on other rules:',
@@ -119,12 +132,24 @@ def check_fits(folder: Path, request: Request) -> None:
             )
 
 
+def _check_source(folder: Path, old: Manifest, name: str, field: list[Candidate]) -> None:
+    if (had := starts.parent_name(old, name)) not in [it.name for it in field]:
+        raise StudyError(
+            f"In {folder}, the runs of {name} began with {had}. "
+            "Leave --from out, or give --out a new folder."
+        )
+
+
 def plan(folder: Path, request: Request, executor: Executor, listener: Listener = ignore) -> Study:
     """Record the request in the folder. It must have passed `check_fits`."""
     old, training = stored_manifest(folder), request.settings.training
     _check_set_openings(request)
+    if not training.positions and training.start != "best":
+        raise StudyError(
+            'training.positions: 0 measures trained agents, so it needs --from or start = "best".'
+        )
 
-    budgets = old.budgets if old else []
+    budgets = [it for it in old.budgets if it or not request.timetable] if old else []
     if budgets and training.positions < budgets[-1]:
         raise _refusal(
             f"{folder} holds a study with more training, which cannot be taken back:",
@@ -137,31 +162,37 @@ def plan(folder: Path, request: Request, executor: Executor, listener: Listener 
     rules = dict(old.rules) if old else {}
     added = {name: variant for name, variant in request.variants.items() if name not in rules}
     baseline = request.variants[request.baseline] if request.baseline else None
-    rules |= starts.decide(added, request.settings, baseline, executor, listener)
-
     runs = max(training.runs, training.fill_to_agents // len(request.variants))
     resolved = {
-        "variants": list(request.variants),
+        "variants": list(dict.fromkeys([*request.kept, *request.variants])),
         "baseline": request.baseline,
         "training": training.model_copy(update={"runs": runs}),
         "measure": _with_searches_chosen(request),
     }
+    settings = request.settings.model_copy(update=resolved)
+    parents = Parents(settings, request.source, request.candidates, executor)
+    if training.start == "best":
+        rules |= parents.choose(added, listener)
+    else:
+        rules |= starts.decide(added, request.settings, baseline, executor, listener)
     manifest = Manifest(
         command=request.command,
-        budgets=sorted({*budgets, training.positions}),
+        budgets=sorted({*budgets, *request.stages, training.positions}),
         opening_plies=plies,
         positions_a_minute=request.positions_a_minute,
         timetable=request.timetable or (old and old.timetable),
         shipped=origins,
         software=old.software if old else software(),
         rules=rules,
-        settings=request.settings.model_copy(update=resolved),
+        settings=settings,
+        revisions=[*request.revisions],
     )
     write_manifest(folder, manifest)
     for variant in request.variants.values():
         store_rules(folder, variant)
     shipped.copy_into(folder, manifest)
-    return Study(folder, manifest, request.variants)
+    parents.supply(study := Study(folder, manifest, request.variants))
+    return study
 
 
 def record_start(study: Study, command: str, workers: int, listener: Listener) -> None:

@@ -27,7 +27,7 @@ def generations(
     """
     number, done = 0, inherited
     for start, budget in pairwise([inherited, *budgets]):
-        for mark in quarters(start, budget):
+        for mark in quarters(start, budget, settings.training.checkpoints):
             while done < mark:
                 step = step_towards(settings, done, mark)
                 left = (budget - done - step / 2) / (budget - start)

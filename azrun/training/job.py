@@ -7,7 +7,7 @@ from azrun.events import Listener, Notice, Progress
 from azrun.networks.choice import check_weights, network_for
 from azrun.networks.interface import Network
 from azrun.seeds import seed_for
-from azrun.store import recent_game, shipped
+from azrun.store import carried, recent_game, shipped
 from azrun.store.files import set_aside
 from azrun.store.folder import Study
 from azrun.store.runs import Run
@@ -29,6 +29,9 @@ def train(
     if _has_final_weights(run, network, listener) and not run.shared:
         return
     now = snapshots.restore(run, network, listener) or (yield from _begin(study, run, network))
+    if run.positions == run.inherited:
+        snapshots.conclude(run, now.agent, Generation(0, run.positions, 0, True, True))
+        yield from at_checkpoint(study, run, listener, run.positions)
     schedule = schedule_of(study, run)
     if latest := schedule.latest(now):
         snapshots.conclude(run, now.agent, latest)
@@ -53,7 +56,12 @@ def progress(run: Run, positions: int) -> Progress:
 
 
 def _begin(study: Study, run: Run, network: Network) -> Steps[Snapshot]:
-    if run.origin:
+    if run.origin and run.is_carried:
+        agent = carried.read(run.origin.path, run.origin.digest)
+        check_weights(network, run.origin.path, agent.weights)
+        if not agent.state:
+            agent = yield from call(network.carry, network.variant, agent)
+    elif run.origin:
         parent, settings = shipped.rules(), network.settings
         weights = shipped.read_copy(run.origin, settings.network.width)
         check_weights(network_for(parent, settings), run.origin.path, weights)

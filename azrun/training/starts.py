@@ -8,8 +8,9 @@ from azrun.networks.choice import network_for
 from azrun.settings import MOST_POSITIONS, StudySettings
 from azrun.store import shipped
 from azrun.store.folder import Study
-from azrun.store.manifest import StoredRules
+from azrun.store.manifest import Manifest, StoredRules
 from azrun.training import trial
+from azrun.training.candidates import CHESS, RANDOM
 from variants import Variant
 from variants.text import listed
 
@@ -20,6 +21,12 @@ def from_scratch(settings: StudySettings) -> StudySettings:
     positions = min(training.head_start + training.positions, MOST_POSITIONS)
     changed = training.model_copy(update={"start": "scratch", "positions": positions})
     return settings.model_copy(update={"training": changed})
+
+
+def forced(settings: StudySettings) -> StudySettings:
+    """For runs that start from a folder's agents."""
+    training = settings.training.model_copy(update={"start": "best"})
+    return settings.model_copy(update={"training": training})
 
 
 def decide(
@@ -71,6 +78,9 @@ def notices(study: Study) -> Iterator[Notice]:
     if start == "scratch" or (start == "baseline" and baseline is None):
         yield Notice("Every run starts from random weights.")
         return
+    if start == "best":
+        yield from _winners(study)
+        return
     source = "the shipped agents" if start == "shipped" else f"agents of {baseline}"
     if grown := study.manifest.adopting:
         yield Notice(f"From {source}: {listed(grown)}.")
@@ -83,6 +93,22 @@ def notices(study: Study) -> Iterator[Notice]:
     if grown and others and start == "shipped":
         text = "Those will be far weaker, which can pass for an effect of the rules."
         yield Notice(f"{text} To train all alike, add --scratch and a new --out.", warning=True)
+
+
+def parent_name(manifest: Manifest, variant: str) -> str:
+    if parent := manifest.rules[variant].parent:
+        return parent.name
+    if not manifest.rules[variant].adopts:
+        return RANDOM
+    return CHESS if manifest.shipped else f"agents of {manifest.baseline}"
+
+
+def _winners(study: Study) -> Iterator[Notice]:
+    grown: dict[str, list[str]] = {}
+    for name in study.variants:
+        grown.setdefault(parent_name(study.manifest, name), []).append(name)
+    for parent, names in grown.items():
+        yield Notice(f"From {parent}: {listed(names)}.")
 
 
 def _why_not(study: Study, name: str, source: str) -> str:

@@ -1,48 +1,97 @@
-"""A short trial of whether a shipped agent is a good start for a variant.
+"""A short trial of the agents that a variant's runs could start from.
 
-The same board and pieces are not enough. Where the aim or the effect of a move changes much, as
-when captures explode, what it knows misleads it, and it unlearns that more slowly than a new agent
-learns the game. So it must beat an agent that has learned the variant for a few seconds.
+The same board and pieces are not enough. Where the aim or the effect of a move changes much, what
+an agent knows misleads it, and it may unlearn that more slowly than a new agent learns the game. So
+the winner must also beat a beginner, which has learned the variant for a few seconds.
 """
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from azrun.arrays import Arrays
 from azrun.games.pairs import play_pairs
 from azrun.networks.choice import network_for
-from azrun.networks.interface import Network
 from azrun.seeds import seeds_for
 from azrun.settings import NetworkSettings, StudySettings
 from azrun.training import loop
+from azrun.training.candidates import RANDOM, Candidate
 from azrun.training.generations import generations
 from azrun.training.loop import Snapshot
 from azrun.workers.scheduler import run_here
 from variants import Variant
 
-PASS_MARK = 0.9  # of the decided games
-GAMES, SIMULATIONS = 60, 32
-BEGINNER_POSITIONS = 100_000
+SIMULATIONS = 32
+ROUND, ROUNDS = 16, 5  # games, and how often
+CLEAR_LEAD = 6  # in pairs of games, which ends a match early
+BEGINNER_POSITIONS = 40_000
+# The share of the decided pairs that a challenger needs. A beginner has its training before it,
+# and the last revision's agents halve the training, and share their luck with that revision.
+TO_WIN, AS_REVISION, AS_BEGINNER = 0.5, 0.3, 0.3
 _KEY = ("trial",)  # not the study's seed: every study of the same rules starts alike
 
 
-def share_of_wins(variant: Variant, parent: Variant, weights: Arrays, budget: int) -> float:
-    """Of the parent's agent. `budget` is the positions that a run from random weights would get.
+class Result(NamedTuple):
+    winner: int | None  # among the candidates; None for random weights
+    scores: dict[str, float]  # of each, in its last match
 
-    Draws are left out, since some rules force many on the best of players. So are the openings that
-    one colour won twice, if the start position is new: it may be lost whoever plays it.
+
+def choose(variant: Variant, candidates: Sequence[Candidate], budget: int) -> Result:
+    """Each plays the best before it. A run from random weights would get `budget` positions."""
+    best, weights, scores = 0, candidates[0].carry(variant, 0).weights, {}
+
+    def wins(name: str, challenger: Arrays, needed: float) -> bool:
+        scores[name], share = _match(variant, challenger, weights)
+        scores[candidates[best].name] = 1 - scores[name]
+        return share > needed
+
+    for number, candidate in enumerate(candidates[1:], 1):
+        challenger = candidate.carry(variant, 0).weights
+        if wins(candidate.name, challenger, AS_REVISION if candidate.positions else TO_WIN):
+            best, weights = number, challenger
+    positions = min(budget // 4, BEGINNER_POSITIONS)
+    if positions and wins(RANDOM, _beginner(variant, positions), AS_BEGINNER):
+        return Result(None, scores)
+    return Result(best, scores)
+
+
+def _match(variant: Variant, ours: Arrays, theirs: Arrays) -> tuple[float, float]:
+    """Our score, and our share of the decided pairs, since some rules force a draw or a win."""
+    pairs, plies = np.zeros(0), StudySettings().self_play.max_plies
+    while len(pairs) < ROUNDS * ROUND / 2 and abs(np.sign(pairs - 0.5).sum()) < CLEAR_LEAD:
+        seeds = seeds_for((*_KEY, len(pairs)), range(ROUND))
+        scores = play_pairs(variant, ours, theirs, SIMULATIONS, seeds, plies)
+        pairs = np.append(pairs, scores.reshape(-1, 2).mean(axis=1))
+    return float(pairs.mean()), int((pairs > 0.5).sum()) / max(int((pairs != 0.5).sum()), 1)
+
+
+def _beginner(variant: Variant, positions: int) -> Arrays:
+    network = network_for(variant, StudySettings())
+    now = Snapshot.first(network.start(0), network.settings)
+    run_here(loop.train(network, now, generations(network.settings, 0, [positions]), _KEY))
+    return now.agent.weights
+
+
+# For `training.start = "shipped"`, whose only candidate is taken over as it is.
+
+PASS_MARK = 0.9  # of the decided games
+GAMES, RIVAL_POSITIONS = 60, 100_000
+
+
+def share_of_wins(variant: Variant, parent: Variant, weights: Arrays, budget: int) -> float:
+    """Of the parent's agent, against a beginner.
+
+    Draws are left out. So are the openings that one colour won twice, if the start position is
+    new: it may be lost whoever plays it.
     """
     wide = StudySettings(network=NetworkSettings(width=weights["rows"].shape[1]))
     adopted = network_for(variant, wide).take_over(parent, weights).weights
-    settings, seeds = StudySettings(), seeds_for(_KEY, range(GAMES))
-    rival = _beginner(network_for(variant, settings), min(budget // 4, BEGINNER_POSITIONS))
-    plies = settings.self_play.max_plies
+    rival = _beginner(variant, min(budget // 4, RIVAL_POSITIONS))
+    seeds, plies = seeds_for(_KEY, range(GAMES)), wide.self_play.max_plies
     scores = play_pairs(variant, adopted, rival, SIMULATIONS, seeds, plies)
     if variant.board().piece_map() != parent.board().piece_map():
         pairs = scores.reshape(-1, 2)
         scores = pairs[abs(pairs[:, 0] - pairs[:, 1]) < 1].ravel()
     decided = scores[scores != 0.5]
     return float((decided > 0.5).mean()) if len(decided) else 1.0
-
-
-def _beginner(network: Network, positions: int) -> Arrays:
-    now = Snapshot.first(network.start(0), network.settings)
-    run_here(loop.train(network, now, generations(network.settings, 0, [positions]), _KEY))
-    return now.agent.weights

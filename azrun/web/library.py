@@ -3,6 +3,7 @@
 The study may be running, so its folder is looked at anew for each request, and is only read.
 """
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,9 +11,9 @@ from typing import Any, NamedTuple
 import variants
 from azrun.errors import StudyError
 from azrun.networks.choice import NETWORKS
-from azrun.play.reading import NO_NETWORK
+from azrun.play.carried import Opponent, carried_to
 from azrun.store import shipped
-from azrun.store.agents import checkpoints
+from azrun.store.agents import StoredAgent, checkpoints
 from azrun.store.folder import stored_variant
 from azrun.store.manifest import Manifest, read_manifest
 from azrun.store.runs import Run
@@ -49,13 +50,31 @@ class Checkpoint(NamedTuple):
         path = self.run.weights_path(self.positions)
         return path, path.stat().st_mtime_ns
 
+    def opponent(self, variant: Variant) -> Opponent:
+        return StoredAgent(variant, self.run, self.positions, self.run.weights(self.positions))
+
+
+class Carried:
+    """Stands for a checkpoint, where there is none."""
+
+    key, label, searches_deeply = "carried", "Untrained on these rules", True
+
+    def stamp(self) -> str:
+        return self.key
+
+    def opponent(self, variant: Variant) -> Opponent:
+        return carried_to(variant)
+
+
+Choice = Checkpoint | Carried
+
 
 class Entry(NamedTuple):
     variant: Variant
-    checkpoints: list[Checkpoint]  # the default first
+    checkpoints: Sequence[Choice]  # the default first
     refusal: str | None = None  # why it can only be replayed
 
-    def checkpoint(self, key: str | None) -> Checkpoint | None:
+    def checkpoint(self, key: str | None) -> Choice | None:
         if key is None:
             return None
         for it in self.checkpoints:
@@ -77,14 +96,16 @@ class Library:
         manifest = self._manifest()
         if not (self.folder and manifest and name in manifest.settings.variants):
             variant = builtin(name)
-            return Entry(variant, self._shipped(variant))
+            return Entry(variant, self._shipped(variant) or [Carried()])
         key = name, manifest.rules[name].digest
         if key not in self._loaded:
             self._loaded[key] = stored_variant(self.folder, manifest, name, self._hooks)
         variant = self._loaded[key]
         untrusted = variant.hooks is not None and self._hooks != "trust"
         networks = [*self._checkpoints(manifest, name), *self._shipped(variant)]
-        return Entry(variant, networks, UNTRUSTED if untrusted else None)
+        if untrusted:
+            return Entry(variant, networks, UNTRUSTED)
+        return Entry(variant, networks or [Carried()])
 
     def contents(self) -> dict[str, Any]:
         manifest = self._manifest()
@@ -113,16 +134,16 @@ class Library:
             return None
 
     def notices(self) -> list[str]:
-        contents, fallback = self.contents(), NO_NETWORK.lower()
+        contents = self.contents()
         if self.folder is None:
-            return [f"No study was given. Chess has the shipped agents; other rules, {fallback}."]
+            return ["No study was given, so only chess has agents that were trained on it."]
         notices = []
         for name in contents["studied"]:
             entry = self.entry(name)
             if entry.refusal:
                 notices.append(f"{name}: {entry.refusal}")
-            elif not entry.checkpoints:
-                notices.append(f"{name} has no agent yet, so its opponent is {fallback}.")
+            elif isinstance(entry.checkpoints[0], Carried):
+                notices.append(f"{name} has no agent yet, so its opponent is untrained on it.")
         return notices
 
     def _manifest(self) -> Manifest | None:
@@ -132,7 +153,9 @@ class Library:
         assert self.folder is not None
         runs = [*manifest.runs(self.folder), *manifest.parents(self.folder)]
         return [
-            Checkpoint(run, positions, NETWORKS[manifest.settings.network.kind].searches_deeply)
+            Checkpoint(
+                run, positions, NETWORKS[manifest.settings_of(name).network.kind].searches_deeply
+            )
             for run in runs
             if run.variant == name
             for positions in reversed(checkpoints(run))
@@ -159,4 +182,4 @@ def builtin(name: str) -> Variant:
 @lru_cache(maxsize=16)
 def draft(text: str, name: str) -> Entry:
     """Rules that a request brings."""
-    return Entry(load_text(text, name), [])
+    return Entry(load_text(text, name), [Carried()])

@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from azrun.events import Listener, ignore
 from azrun.networks.choice import network_of
 from azrun.play.reading import Reader
-from azrun.store.agents import StoredAgent
-from azrun.web.library import Checkpoint
+from azrun.web.library import Choice
 from variants import Variant
 
 _MOST_KEPT = 3
@@ -21,12 +20,12 @@ class Readers:
         self._idle: deque[tuple[object, Reader]] = deque(maxlen=_MOST_KEPT)
         self._lock = threading.Lock()
 
-    def prepare(self, variant: Variant, checkpoint: Checkpoint | None) -> None:
+    def prepare(self, variant: Variant, checkpoint: Choice | None) -> None:
         with self.lend(variant, checkpoint):
             pass
 
     @contextmanager
-    def lend(self, variant: Variant, checkpoint: Checkpoint | None) -> Iterator[Reader]:
+    def lend(self, variant: Variant, checkpoint: Choice | None) -> Iterator[Reader]:
         """Nobody else gets this reader meanwhile. One whose search is cut short is dropped."""
         key = variant.name, variant.digest, checkpoint and checkpoint.stamp()
         with self._lock:
@@ -35,8 +34,7 @@ class Readers:
         if kept:
             reader = kept[1]
         elif checkpoint:
-            run, positions, _ = checkpoint
-            network = StoredAgent(variant, run, positions, run.weights(positions))
+            network = checkpoint.opponent(variant)
             network_of(variant, network.weights).compile(self._listener)
             reader = Reader(variant, network)
         else:

@@ -29,7 +29,7 @@ def test_a_run_folder_opens_and_its_study_goes_on(folder, name, tmp_path, monkey
     run, before = tmp_path / "runs" / name, expected(folder)[name]
     assert read_run(run) == before | {"opinion": pytest.approx(before["opinion"], abs=1e-4)}
 
-    monkeypatch.setattr("azrun.studies.commands.WorkerPool", ThreadPoolExecutor)
+    monkeypatch.setattr("azrun.studies.running.WorkerPool", ThreadPoolExecutor)
     log = run / "agents" / "stalemate-draws" / "run-1" / "log.jsonl"
     logged, events = log.read_text(), []
     report = azrun.study(folder / f"{name}.toml", out=run, workers=1, listener=events.append)

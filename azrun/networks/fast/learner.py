@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from azrun.arrays import Arrays
 from azrun.kernel.jit import Floats
 from azrun.kernel.memory import aligned
+from azrun.networks.fast.carry import fitting
 from azrun.networks.fast.kernel.descent import Optimiser, Room, descend
 from azrun.networks.fast.kernel.gradients import Batch, Terms, Workspace
 from azrun.networks.fast.kernel.records import VALUE_UNITS
@@ -70,6 +71,17 @@ def learn(
     )
 
 
+def gradients(
+    model: Model, rows: Floats, numbers: Floats, samples: Samples, value_weight: float
+) -> tuple[Floats, Floats, tuple[float, float]]:
+    """Their sums, and the mean losses. They are the velocities of a step that goes nowhere."""
+    slopes, none, count = model.zeros(), np.zeros(0, np.float32), len(samples)
+    how = Optimiser(False, 0.0, 0.0, value_weight, count, 0, none, none, none, *slopes)
+    work, room = _workspace(model, aligned(rows), numbers, samples, count)
+    policy, outcome = descend(work, Batch(**samples.arrays()), how, room)
+    return *slopes, (policy / count, outcome / count)
+
+
 def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: Arrays) -> Learned:
     """Inputs that are new to the parent's agent start with no weight.
 
@@ -96,6 +108,13 @@ def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: Ar
         by_victim = model.number_places["captures"]
         numbers[by_victim[:, -1]] = numbers[by_victim[:, 0]]
     return _learned(model, rows, numbers)
+
+
+def carry(variant: Variant, parent: Variant, weights: Arrays) -> Learned:
+    model = Model(layout_of(variant), weights["rows"].shape[1])
+    if variant.digest == parent.digest:
+        return _learned(model, *model.unfold(weights))
+    return _learned(model, *fitting.carry(variant, parent, weights))
 
 
 def _takes_own(variant: Variant) -> bool:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from azrun.arrays import Arrays
 from azrun.networks.fast import learner, selfplay, speed
+from azrun.networks.fast.carry import generalist
 from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
 from azrun.networks.fast.layout import layout_of
 from azrun.networks.fast.names import stored_inputs
 from azrun.networks.fast.search import FastSearch
 from azrun.networks.interface import Learned, Network, Pace, SelfPlayResult
 from azrun.networks.samples import Samples
+from azrun.networks.traits import is_near
 from azrun.search.compiled_games import CompiledGames
 from azrun.search.deep.search import DeepSearch
 from azrun.search.deep.style import PRIOR_POWER
@@ -28,6 +30,8 @@ class FastNetwork(Network):
     # Self-play's few simulations teach a sharp prior. A longer search wants a flatter one.
     playing_power = 0.55
     searches_deeply = True
+    needs_state = False
+    generalist_size = NetworkSettings(width=generalist.WIDTH)
     process_bytes = 200e6
     overhead = 1.1  # replay, messages, snapshots and health games
 
@@ -47,6 +51,14 @@ class FastNetwork(Network):
 
     def take_over(self, parent: Variant, weights: Arrays) -> Learned:
         return self.adopt(parent, learner.state_behind(parent, self.settings.network, weights))
+
+    def carry(self, parent: Variant, agent: Learned) -> Learned:
+        if self.can_adopt(parent) and is_near(self.variant, parent):
+            return self.take_over(parent, agent.weights)  # a fit would only add its noise
+        return learner.carry(self.variant, parent, agent.weights)
+
+    def generalist(self) -> Arrays:
+        return generalist.weights(self.variant)
 
     def self_play(self, weights: Arrays, key: Key, games: range) -> SelfPlayResult:
         settings = self.settings.self_play

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -88,11 +89,15 @@ def losses(model: ResNet, samples: Samples, device: devices.Device) -> tuple[Ten
     )
 
 
-def adopt(network: Network, parent: Variant, state: Arrays) -> Learned:
+def adopt(
+    network: Network, parent: Variant, state: Arrays, likes: dict[Form, Form] | None = None
+) -> Learned:
     """New inputs start with no weight, and new kinds of move as the mean of the known ones."""
     history = network.settings.network.history
     ours, theirs = planes_of(network.variant, history), planes_of(parent, history)
-    inputs = [it if it in theirs.inputs else _of_plain_form(it) for it in ours.inputs]
+    seen: dict[Any, Form] = likes or {}
+    inputs = [tuple(seen.get(part, part) for part in label) for label in ours.inputs]
+    inputs = [it if it in theirs.inputs else _of_plain_form(it) for it in inputs]
     stem = state["stem.conv.weight"].swapaxes(0, 1)
     stem = np.concatenate([stem, np.zeros_like(stem[:1])])[_places(inputs, theirs.inputs)]
     changed = {"stem.conv.weight": stem.swapaxes(0, 1)}

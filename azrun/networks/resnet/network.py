@@ -44,6 +44,11 @@ class ResNetwork(Network):
 
         return learner.adopt(self, parent, state)
 
+    def carry(self, parent: Variant, agent: Learned) -> Learned:
+        from azrun.networks.resnet import carrying
+
+        return carrying.carry(self, parent, agent.state)
+
     def self_play(self, weights: Arrays, key: Key, games: range) -> SelfPlayResult:
         from azrun.networks.resnet import devices, evaluator
 

@@ -97,7 +97,7 @@ def test_a_newer_folder_is_refused(finished):
 def test_a_folder_outlasts_a_change_of_its_preset(lab, no_workers, monkeypatch):
     for module in ("study_file", "planning"):
         monkeypatch.setattr(f"azrun.studies.{module}.PRESETS", lab.folder)
-    monkeypatch.setattr("azrun.studies.commands._write_report", lambda *_: None)
+    monkeypatch.setattr("azrun.studies.running.write_report", lambda *_: None)
     events = []
     lab.file(training={"positions": 100})
     azrun.study("tiny", out=lab.out, workers=1)

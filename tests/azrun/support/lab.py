@@ -64,8 +64,8 @@ class Lab:
 
         out = out or self.out
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("azrun.studies.commands.WorkerPool", InThisProcess)
-            patch.setattr("azrun.studies.commands._write_report", lambda *_: None)
+            patch.setattr("azrun.studies.running.WorkerPool", InThisProcess)
+            patch.setattr("azrun.studies.running.write_report", lambda *_: None)
             azrun.study(self.file(**changes), out=out, workers=workers, listener=listen)
         return azrun.results(out)
 
@@ -101,4 +101,4 @@ def finished(lab, unbroken):
 
 @pytest.fixture
 def no_workers(monkeypatch):
-    monkeypatch.setattr("azrun.studies.commands.WorkerPool", InThisProcess)
+    monkeypatch.setattr("azrun.studies.running.WorkerPool", InThisProcess)

@@ -30,9 +30,9 @@ class Study:
         changes = {"variants": ["gardner"], "training": training, "measure": ONLY_GAMES}
         self.file.write_text(tomli_w.dumps(TINY | changes))
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("azrun.studies.commands.WorkerPool", InThisProcess)
+            patch.setattr("azrun.studies.running.WorkerPool", InThisProcess)
             if not report:
-                patch.setattr("azrun.studies.commands._write_report", lambda *_: None)
+                patch.setattr("azrun.studies.running.write_report", lambda *_: None)
             azrun.study(self.file, out=self.folder, workers=1, listener=listener)
 
 

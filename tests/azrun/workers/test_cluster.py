@@ -52,7 +52,7 @@ def shared():
 
 @pytest.fixture
 def no_report(monkeypatch):
-    monkeypatch.setattr("azrun.studies.commands._write_report", lambda *_: None)
+    monkeypatch.setattr("azrun.studies.running.write_report", lambda *_: None)
 
 
 @pytest.fixture
@@ -166,7 +166,7 @@ def test_a_driver_that_is_killed_resumes(lab, unbroken, shared):
 
 
 def test_train_and_evaluate_use_the_cluster(finished, unbroken, shared, monkeypatch):
-    monkeypatch.setattr("azrun.studies.commands.WorkerPool", None)
+    monkeypatch.setattr("azrun.studies.running.WorkerPool", None)
     option = ["--scheduler", shared.scheduler_address]
     shutil.rmtree(finished.out / "agents" / "gardner" / "run-1" / "measured-800")
     agent = finished.folder / "agent"

@@ -84,7 +84,7 @@ export class Settings {
       isDraft && new Option(`${rules.name} (your draft)`, DRAFT),
       group("In this study", library.studied),
       group("With the shipped agents", others.filter((name) => library.shipped.includes(name))),
-      group("Built in, without a network", others.filter((name) => !library.shipped.includes(name))),
+      group("Built in, with an untrained agent", others.filter((name) => !library.shipped.includes(name))),
     );
     byId("variant").value = isDraft ? DRAFT : source.variant;
 
@@ -103,7 +103,7 @@ export class Settings {
     const text = count ? `${whole(nodes ?? count)} ${unit}` : network ? "Instinct alone" : "Random moves";
     byId("search-field").hidden = !this.#canGoDeep;
     byId("strength-text").textContent = byId("strength").ariaValueText = text;
-    const untrained = "No agent has been trained on these rules, so you play search without a network. It tries moves out with random games.";
-    tell(byId("notice"), this.#rules?.refusal ?? (this.#rules?.checkpoints.length ? null : untrained));
+    const untrained = "No agent has been trained on these rules. This one knows many other games, and goes by what these have in common with them.";
+    tell(byId("notice"), this.#rules?.refusal ?? (network === "carried" ? untrained : null));
   }
 }

@@ -1,0 +1,125 @@
+"""The trained agents that a variant's runs could start from."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from azrun.errors import StudyError
+from azrun.networks.choice import check_weights, network_for
+from azrun.networks.interface import Learned
+from azrun.settings import NetworkSettings, StudySettings
+from azrun.store import carried, shipped
+from azrun.store.folder import stored_variant
+from azrun.store.manifest import GENTLER, Manifest, read_manifest
+from azrun.store.runs import Run
+from azrun.training.snapshots import last_agent
+from variants import Variant
+
+GENERALIST, CHESS, RANDOM = "the generalist", "the chess agents", "random weights"
+GENERALIST_NAME = "generalist"  # as `--from` takes it
+SOFTER = 5  # the rate of a run from random weights, over that of one which has much to learn
+
+
+class Candidate(NamedTuple):
+    name: str
+    root: str
+    independent: int
+    network: NetworkSettings
+    rules: Variant | None  # of its agents, unless they fit any
+    agents: Sequence[Callable[[], Learned]]
+    slowing: float = SOFTER
+    positions: int = 0  # of the study's budget, that its agents have had
+
+    def carry(self, variant: Variant, number: int) -> Learned:
+        """A task. It gives as much as must be kept to train on from."""
+        network = network_for(variant, StudySettings(network=self.network))
+        if self.rules is None:
+            return Learned({}, network.generalist())
+        agent = network.carry(self.rules, self.agents[number]())
+        return agent if network.needs_state else Learned({}, agent.weights)
+
+
+def of_azrun(variant: Variant, settings: StudySettings) -> list[Candidate]:
+    """Those that come with it, if they are of the network that the settings ask for."""
+    if not shipped.are_of_kind(settings):
+        return []
+    (chess,) = in_folder(shipped.FOLDER).values()
+    chess = chess._replace(name=CHESS, root=CHESS, slowing=GENTLER)
+    return [chess] if shipped.play(variant) else [generalist(), chess]
+
+
+def generalist() -> Candidate:
+    size = network_for(shipped.rules(), StudySettings()).generalist_size
+    assert size is not None
+    return Candidate(GENERALIST, GENERALIST, 1, size, None, [])
+
+
+def forced(source: str | Path, variant: Variant) -> list[Candidate]:
+    """A folder's agents for the same rules, or for that name; failing those, all that it has."""
+    folder = Path(source).expanduser()
+    if str(source) == GENERALIST_NAME and not folder.exists():
+        return [generalist()]
+    if str(source) == shipped.NAME and not folder.exists():
+        return of_azrun(shipped.rules(), StudySettings())
+    manifest, found = read_manifest(folder), in_folder(folder)
+    if not found:
+        raise StudyError(
+            f"No agent in {folder} has finished training. "
+            f"To go on, with the same --out: {manifest.command}"
+        )
+    same = [name for name in found if manifest.rules[name].digest == variant.digest]
+    if same:
+        return [found[same[0]]._replace(rules=variant)]
+    return [found[variant.name]] if variant.name in found else list(found.values())
+
+
+def in_folder(folder: Path) -> dict[str, Candidate]:
+    """By variant. Their hooks never run."""
+    manifest, found = read_manifest(folder), {}
+    for name in manifest.settings.variants:
+        if runs := [it for it in manifest.runs(folder) if it.variant == name and it.trained]:
+            label = f"{name} in {folder.resolve().name}"
+            found[name] = _of_runs(folder, manifest, runs, label)
+    return found
+
+
+def last_revision(folder: Path, manifest: Manifest, name: str) -> Candidate | None:
+    """Its agents before their last stage of training, which the next revision has in its place."""
+    runs, budgets = [it for it in manifest.runs(folder) if it.variant == name], manifest.budgets
+    if len(budgets) < 2 or not all(it.trained for it in runs):
+        return None
+    settings = manifest.settings_of(name)
+    rate = settings.training.restart_rate or settings.learner.rate
+    found = _of_runs(folder, manifest, runs, name, budgets[-1] - budgets[-2])
+    return found._replace(slowing=manifest.settings.learner.rate / rate, positions=budgets[-2])
+
+
+def final_agent(run: Run) -> Learned:
+    """With the learner's state, unless the run had no budget and its network needs none."""
+    if run.origin and run.positions == run.inherited:
+        return carried.read(run.origin.path, run.origin.digest)
+    return last_agent(run)
+
+
+def _of_runs(
+    folder: Path, manifest: Manifest, runs: list[Run], label: str, short_by: int = 0
+) -> Candidate:
+    name = runs[0].variant
+    rules, settings = stored_variant(folder, manifest, name, "skip"), manifest.settings_of(name)
+    root, independent = label, len(runs)
+    if parent := manifest.rules[name].parent:
+        root, independent = parent.root, min(parent.independent, len(runs))
+    elif manifest.shipped and manifest.rules[name].adopts:
+        root, independent = CHESS, min(len(manifest.shipped.digests), len(runs))
+    agents = [partial(_agent, rules, settings, it, it.positions - short_by) for it in runs]
+    return Candidate(label, root, independent, settings.network, rules, agents)
+
+
+def _agent(rules: Variant, settings: StudySettings, run: Run, positions: int) -> Learned:
+    network = network_for(rules, settings)
+    if network.needs_state:
+        return final_agent(run)
+    weights = run.weights(positions)
+    check_weights(network, run.weights_path(positions), weights)
+    return Learned({}, weights)

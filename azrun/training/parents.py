@@ -1,0 +1,86 @@
+"""Giving each variant its parent: by trial, or from the folder that the user names."""
+
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+
+from azrun.errors import DamagedFileError
+from azrun.events import Listener, Notice
+from azrun.networks.interface import Learned
+from azrun.settings import StudySettings
+from azrun.store import carried
+from azrun.store.folder import Study
+from azrun.store.manifest import Parent, StoredRules
+from azrun.training import candidates, trial
+from azrun.training.candidates import Candidate
+from variants import Variant
+
+_FEWEST_KEPT = 3  # of a candidate's agents, if it has so many, since runs may be added
+
+
+@dataclass
+class Parents:
+    settings: StudySettings
+    source: str | None  # the folder whose agents are forced
+    revisions: Mapping[str, Candidate]  # a further candidate, by variant
+    executor: Executor
+    _carried: dict[str, Learned] = field(default_factory=dict)  # by digest
+
+    def choose(self, added: Mapping[str, Variant], listener: Listener) -> dict[str, StoredRules]:
+        training, trials = self.settings.training, {}
+        fields = {name: self._candidates(it) for name, it in added.items()}
+        for name, entered in fields.items():
+            is_only = len(entered) == 1 and (self.source or entered[0].name == candidates.CHESS)
+            if entered and not is_only:
+                budget = 0 if self.source else training.head_start + training.positions
+                trials[name] = self.executor.submit(trial.choose, added[name], entered, budget)
+        if trials:
+            listener(Notice("Trying which agents suit the rules best."))
+
+        found = {}
+        for name, variant in added.items():
+            winner, scores = trials[name].result() if name in trials else trial.Result(0, {})
+            has_won = winner is not None and fields[name]
+            parent = self._carry(variant, fields[name][winner or 0]) if has_won else None
+            found[name] = StoredRules(
+                digest=variant.digest, adopts=bool(parent), parent=parent, scores=scores
+            )
+        return found
+
+    def supply(self, study: Study) -> None:
+        """Write the agents that runs still need. A lost one is carried again, if it is to be had."""
+        for run in study.runs:
+            parent, origin = study.manifest.rules[run.variant].parent, run.origin
+            if not (parent and origin):
+                continue
+            try:
+                carried.read(origin.path, origin.digest)
+            except DamagedFileError:
+                variant = study.variants[run.variant]
+                for it in self._candidates(variant) if origin.digest not in self._carried else ():
+                    if it.name == parent.name:
+                        self._carry(variant, it)
+                if agent := self._carried.get(origin.digest):
+                    carried.write(study.folder, agent)
+
+    def _candidates(self, variant: Variant) -> list[Candidate]:
+        if self.source is not None:
+            return candidates.forced(self.source, variant)
+        last = [self.revisions[variant.name]] if variant.name in self.revisions else []
+        return candidates.of_azrun(variant, self.settings) + last
+
+    def _carry(self, variant: Variant, winner: Candidate) -> Parent:
+        training = self.settings.training
+        count = min(max(len(winner.agents), 1), max(training.runs, _FEWEST_KEPT))
+        futures = [self.executor.submit(winner.carry, variant, it) for it in range(count)]
+        agents = [(carried.digest_of(it.result()), it.result()) for it in futures]
+        self._carried.update(agents)
+        return Parent(
+            name=winner.name,
+            root=winner.root,
+            digests=[digest for digest, _ in agents],
+            independent=min(winner.independent, count),
+            network=winner.network,
+            rate=training.restart_rate or self.settings.learner.rate / winner.slowing,
+            positions=winner.positions,
+        )
