@@ -115,7 +115,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--positions", type=int, required=True, help="of self-play, in all")
-    parser.add_argument("--rate", type=float, default=2e-4)
+    parser.add_argument("--rate", type=float, default=1e-4)
     parser.add_argument("--families", nargs="+", choices=names, default=names)
     parser.add_argument("--workers", type=int)
     parser.add_argument("--ship", action="store_true", help="replace the package's generalist")

@@ -1,4 +1,8 @@
-"""Gradient steps on the generalist's coefficients, through one rule set's network at a time."""
+"""Gradient steps on the generalist's coefficients, through one rule set's network at a time.
+
+Traits overlap, so a step of one size on each coefficient would move their common direction far too
+fast, and their differences too slowly. As in Shampoo, each axis of a gradient is whitened first.
+"""
 
 import numpy as np
 
@@ -7,16 +11,24 @@ from azrun.networks.fast.carry.basis import Basis, Term
 from azrun.networks.fast.learner import gradients
 from azrun.networks.samples import Samples
 
-FRESH = 0.01  # the share of each step in a mean square
-SPECIAL = 3  # the rate of what one kind of game must learn anew, over that of what all share
-TINY = 1e-12
+FRESH = 0.02  # the share of each new value in a running mean
+SPECIAL = 2  # the rate of what one kind of game must learn anew, over that of what all share
+DAMPING = 0.01  # of the mean eigenvalue
+EVERY = 4  # steps, between two looks at how the gradients spread
+TINY = 1e-20
+# By block. One that a position reads once can move faster than one that it reads for each piece.
+SPEEDS = {
+    **{"squares": 1.3, "origins": 1.3, "targets": 1.3, "nearness": 2, "states": 2.5, "pieces": 3},
+    **{"hidden": 2.5, "head": 2.5, "checks": 20},
+}
+USUAL_SPEED = 5
 
 
 class Learner:
-    """RMSProp, with a mean square for each row of coefficients and for each column of the body."""
-
     def __init__(self, arrays: Arrays) -> None:
-        self.arrays = arrays  # the coefficients, and the optimiser's state under "name/key"
+        self.arrays = arrays  # the coefficients, and running means under "name/key"
+        self._whiteners: Arrays = {}
+        self._steps = 0
 
     @property
     def coefficients(self) -> Arrays:
@@ -24,44 +36,57 @@ class Learner:
 
     def project(self, basis: Basis) -> tuple[np.ndarray, np.ndarray]:
         for block in basis.blocks.values():
-            width = block.width(basis.model.width)
             for term in block.common + block.special:
                 if term.name not in self.arrays:
-                    self.arrays[term.name] = np.zeros(term.shape(width), np.float32)
+                    shape = term.shape(block.width(basis.model.width))
+                    self.arrays[term.name] = np.zeros(shape, np.float32)
         return basis.project(self.arrays)
 
     def step(
         self, basis: Basis, samples: Samples, rate: float, value_weight: float
     ) -> tuple[float, float]:
         """Returns the mean losses of policy and outcome."""
-        model = basis.model
+        model, self._steps = basis.model, self._steps + 1
         rows, numbers, losses = gradients(model, *self.project(basis), samples, value_weight)
         shared = rows[model.row_places["pieces_by_square"].min() :]
         inputs = rows[: model.layout.inputs]
-        squares = self.arrays.setdefault("columns/square", (shared**2).mean(axis=0) + TINY)
-        squares += FRESH * ((shared**2).mean(axis=0) + TINY - squares)
-        for part in (shared, inputs):
-            part /= np.sqrt(squares)
+        scale = np.sqrt(self._mean("body/columns", (shared**2).mean(axis=0)) + TINY)
+        shared /= scale
+        inputs /= scale
         for block in basis.blocks.values():
-            terms = [it for it in block.common + block.special if it.game.any()]
-            slopes = block.read(rows, numbers) if terms else None
-            for term in terms:
-                speed = SPECIAL if len(term.game) > 1 else 1
-                self._move(term, term.pull(slopes), speed * rate, block.is_rows)
+            terms = [it for it in block.common + block.special if it.game.any() and it.pieces.any()]
+            if terms and (slopes := block.read(rows, numbers)).any():
+                for term in terms:
+                    self._move(term, slopes, rate, block.is_rows)
         return losses
 
-    def _move(self, term: Term, slopes: np.ndarray, rate: float, by_row: bool) -> None:
-        values = self.arrays[term.name]
-        fresh = np.einsum("abc,abc->ab", slopes, slopes)[..., None] / slopes.shape[-1]
-        fresh = fresh if by_row else slopes**2
-        shape = (len(values), *fresh.shape)
-        squares = self.arrays.setdefault(f"{term.name}/square", np.zeros(shape, np.float32))
-        steps = self.arrays.setdefault(f"{term.name}/steps", np.zeros(shape, np.float32))
-        is_reached = fresh > 0
+    def _move(self, term: Term, slopes: np.ndarray, rate: float, is_rows: bool) -> None:
+        keys = f"{term.name}/pieces", f"{term.name}/places"
+        if self._steps % EVERY == 0 or keys[0] not in self._whiteners:
+            plain = term.pull(slopes)
+            for axis, key in enumerate(keys):
+                self._look(key, plain.swapaxes(0, axis).reshape(plain.shape[axis], -1))
+        pieces, places = (self._whiteners[key] for key in keys)
+        step = term._replace(pieces=term.pieces @ pieces, places=term.places @ places).pull(slopes)
+        if not is_rows:
+            step /= np.sqrt(self._mean(f"{term.name}/columns", (step**2).mean(axis=(0, 1))) + TINY)
+        square, speed = np.vdot(step, step) / step.size, SPECIAL if len(term.game) > 1 else 1
+        speed *= SPEEDS.get(term.name.partition(".")[0], USUAL_SPEED)
         for game in np.flatnonzero(term.game):
-            steps[game] += is_reached
-            share = is_reached * np.maximum(FRESH, 1 / (steps[game] + 1e-9)).clip(max=1)
-            squares[game] += share * (term.game[game] ** 2 * fresh - squares[game])
-            strides = np.float32(rate * term.game[game]) / np.sqrt(squares[game] + TINY)
-            for trait in np.flatnonzero(is_reached.any(axis=(1, 2))):
-                values[game, trait] -= strides[trait] * slopes[trait]
+            fresh = term.game[game] ** 2 * square
+            size = np.sqrt(max(self._mean(f"{term.name}/{game}", fresh), fresh / 4) + TINY)
+            self.arrays[term.name][game] -= np.float32(speed * rate * term.game[game] / size) * step
+
+    def _look(self, key: str, slopes: np.ndarray) -> None:
+        """A whitener is the inverse root of the running mean of the products of these rows."""
+        products = slopes @ slopes.T
+        products = self._mean(f"{key}/products", products / (products.trace() + TINY))
+        values, vectors = np.linalg.eigh(products)
+        scales = (values.clip(0) / (values.mean() + TINY) + DAMPING) ** -0.5
+        self._whiteners[key] = (vectors * scales) @ vectors.T
+
+    def _mean(self, key: str, fresh: np.ndarray) -> np.ndarray:
+        count = self.arrays[f"{key}/count"] = self.arrays.get(f"{key}/count", np.zeros(1)) + 1
+        before = self.arrays.get(key, fresh)
+        self.arrays[key] = np.asarray(before + max(FRESH, 1 / count.item()) * (fresh - before))
+        return self.arrays[key]
