@@ -4,4 +4,7 @@ from .findings import summarise as summarise
 from .measures.calibration import null_studies as null_studies
 from .pgn.games import read_pgn as read_pgn
 from .report.writer import write_report as write_report
-from .verdict import verdicts as verdicts
+from .verdict.comparing import compare as compare
+from .verdict.conclusion import answer as answer
+from .verdict.settling import next_step as next_step
+from .verdict.verdicts import verdicts as verdicts

@@ -33,7 +33,12 @@ OPTIONAL_TABLES = {
     "best_play": GAME_COLUMNS,
     "set_openings": (*GAME_COLUMNS, "opening"),
     "skipped": ("file", "line", "game", "reason"),
+    "proofs": ("variant", "result", "plies", "line"),
+    "starts": ("variant", "run", "parent", "score"),
+    "gains": ("variant", "run", "positions", "games", "score"),
 }
+PROVEN_RESULTS = ("1-0", "0-1", "1/2-1/2")
+NO_PARENT = "random weights"  # in `starts`. Runs that began so share nothing
 
 
 class AnalysisError(ValueError):
@@ -75,7 +80,10 @@ class StudyData:
     agents there are, if not one for each k. The `pretrained` variants began with far more training
     behind them than the others. `headline_simulations` is the budget that the verdict rests on, by
     default the one with most games; never one given in nodes.
-    `method`, `command` and `notes` are printed as they are.
+    `method`, `command` and `notes` are printed as they are, and `table_notes` beside the table
+    whose name they have. `focus` is a revision and the one before it, with which the answer then
+    begins. `sharpen` is the command that adds games, if that is not `command` with more `--runs`;
+    `seconds_a_run` is how long the user waits for one more run of one variant.
     """
 
     variants: Mapping[str, Variant]
@@ -100,6 +108,13 @@ class StudyData:
     skipped: pd.DataFrame | None = None
     parents: int | None = None
     pretrained: Sequence[str] = ()
+    proofs: pd.DataFrame | None = None
+    starts: pd.DataFrame | None = None
+    gains: pd.DataFrame | None = None
+    table_notes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    focus: tuple[str, str] | None = None
+    sharpen: str = ""
+    seconds_a_run: float | None = None
 
     def __post_init__(self) -> None:
         if self.games.empty:
@@ -126,6 +141,15 @@ class StudyData:
             raise AnalysisError(f"No games were played at {self.budget} simulations.")
         if self.breadth is not None and self.headline_margin is None:
             raise AnalysisError("The table 'breadth' needs 'headline_margin' beside it.")
+        if self.proofs is not None and not self.proofs["result"].isin(PROVEN_RESULTS).all():
+            raise AnalysisError(f"A proof's result is one of {', '.join(PROVEN_RESULTS)}.")
+        self.check_names(*self.focus or ())
+
+    def check_names(self, *names: str) -> None:
+        if unknown := [name for name in names if name not in self.variants]:
+            raise AnalysisError(
+                f"{unknown[0]!r} is not among the variants: {', '.join(self.variants)}."
+            )
 
     def _check(self, name: str, table: pd.DataFrame, columns: Sequence[str]) -> None:
         if missing := [column for column in columns if column not in table]:
@@ -154,6 +178,11 @@ class StudyData:
         played = set(self.headline["variant"])
         names = [name for name in self.variants if name in played]
         return sorted(names, key=lambda name: name != self.baseline)
+
+    @cached_property
+    def memo(self) -> dict[type, Any]:
+        """What has been computed from these tables, by its class."""
+        return {}
 
     @property
     def from_agents(self) -> bool:

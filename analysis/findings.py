@@ -2,28 +2,45 @@
 
 import math
 from functools import cached_property
+from typing import NamedTuple
 
 import pandas as pd
 
-from analysis.data import StudyData
-from analysis.measures import diversity, health, new_rule, openings, replay
+from analysis.data import AnalysisError, StudyData
+from analysis.measures import diversity, health, new_rule, openings, piece_values, replay
 from analysis.measures.budgets import Budget, by_budget
+from analysis.measures.endings import ending_share
 from analysis.measures.health import Caution
-from analysis.measures.outcomes import Outcomes, outcomes, with_copies
+from analysis.measures.outcomes import Outcomes, estimate, outcomes, with_copies
 from analysis.measures.robustness import Holds, Rungs, holds, ladder_table
 from analysis.measures.stopping import whole_games
 from analysis.measures.swings import swings
 from analysis.statistics.estimates import NO_INTERVAL, Difference, Estimates, columns
+from analysis.statistics.scales import Scale
 from analysis.wording import counted
+from variants.errors import FenError, IllegalMoveError
 
-COMPARED_PLIES = 40_000  # replayed under the baseline's rules too
-# Samples grow once the games have cost this many simulations, since a long study can afford them.
-USUAL_SIMULATIONS, LARGEST_GROWTH = 200_000_000, 20
 MOST_CUT_OFF = 0.05
 FEWEST_OPENINGS = 0.5  # as a share of the games
 
 
+class Replayed(NamedTuple):
+    """What is kept of a variant's whole games, once they have been played out."""
+
+    branching: pd.Series
+    values: pd.DataFrame
+    uses: new_rule.Uses | None  # if the baseline can follow them
+
+
 class Findings:
+    @classmethod
+    def of(cls, data: StudyData) -> "Findings":
+        """The one that the page, the summary and the verdicts share."""
+        if cls not in data.memo:
+            data.memo[cls] = cls(data)
+        found: Findings = data.memo[cls]
+        return found
+
     def __init__(self, data: StudyData) -> None:
         self.data = data
         self.names = data.names
@@ -92,37 +109,91 @@ class Findings:
         games = self.data.best_play
         return pd.DataFrame() if games is None else openings.best_play(self.data, games)
 
-    def sample(self, name: str, plies: int) -> pd.DataFrame:
-        """One variant's part of about `plies` plies of whole games, or more from a long study."""
-        cost = self.games["plies"].sum() * self.data.budget
-        growth = min(max(cost / USUAL_SIMULATIONS, 1), LARGEST_GROWTH)
-        own = self.whole_games[self.whole_games["variant"] == name]
-        return replay.sample(own, round(plies * growth) // len(self.names))
+    @cached_property
+    def games_of(self) -> dict[str, pd.DataFrame]:
+        """Each variant's whole games."""
+        return {name: self.whole_games[self.whole_games["variant"] == name] for name in self.names}
 
     @cached_property
     def swings(self) -> pd.DataFrame:
         return swings(self.games)
 
+    def replay(self, name: str, games: pd.DataFrame) -> tuple[replay.Replay, new_rule.Uses | None]:
+        variant, baseline = (
+            self.data.variants[name],
+            self.data.variants.get(self.data.baseline or ""),
+        )
+        try:
+            played = replay.replay(variant, games)
+        except (FenError, IllegalMoveError) as error:
+            raise AnalysisError(
+                f"A stored game does not follow the rules of {name}: {error}"
+            ) from error
+        if (
+            baseline is None
+            or name == self.data.baseline
+            or not new_rule.comparable(variant, baseline)
+        ):
+            return played, None
+        return played, new_rule.uses(variant, baseline, games, played.codes)
+
     @cached_property
-    def uses(self) -> dict[str, dict[int, new_rule.Use]]:
-        """For each variant that the baseline can follow, a sample of `games` by their index."""
-        if self.data.baseline is None:
-            return {}
-        baseline = self.data.variants[self.data.baseline]
+    def replayed(self) -> dict[str, Replayed]:
         found = {}
-        for name in self.names:
-            variant = self.data.variants[name]
-            if name != self.data.baseline and new_rule.comparable(variant, baseline):
-                games = self.sample(name, COMPARED_PLIES)
-                rows = games[["start_fen", "moves", "termination"]].itertuples()
-                found[name] = {index: new_rule.use(variant, baseline, *row) for index, *row in rows}
+        for name, games in self.games_of.items():
+            played, uses = self.replay(name, games)
+            values = piece_values.weigh(self.data.variants[name], games, played)
+            found[name] = Replayed(played.branching, values, uses)
         return found
+
+    @cached_property
+    def uses(self) -> dict[str, new_rule.Uses]:
+        return {name: it.uses for name, it in self.replayed.items() if it.uses is not None}
+
+    @cached_property
+    def use_shares(self) -> dict[str, Estimates]:
+        """How much each way of using the new rule shows, by its column in `new-rule.csv`."""
+        if not any(len(it.games) for it in self.uses.values()):
+            return {}
+        uses = pd.concat(it.games for it in self.uses.values() if len(it.games))
+        games = self.games.loc[self.games["variant"].isin(self.uses)]
+        new_moves = uses["new_plies"].map(len)
+
+        def share(values: pd.Series) -> Estimates:
+            return estimate(self.data, games, values.astype(float).reindex(games.index), Scale.RATE)
+
+        return {
+            "games_with_new_move": share(new_moves > 0),
+            "new_moves": share(new_moves / uses["compared"].clip(lower=1)),
+            "games_with_barred_move": share(uses["barred"]),
+            "new_endings": ending_share(self.data, games, uses["new_ending"]),
+            "played_on": share(uses["played_on"]),
+        }
+
+    @cached_property
+    def piece_values(self) -> pd.DataFrame:
+        fits = {name: it.values for name, it in self.replayed.items()}
+        return piece_values.pooled_values(fits, self.data.baseline)
+
+    @cached_property
+    def strength(self) -> pd.DataFrame | None:
+        return None if self.data.health is None else health.strength(self.data.health)
+
+    @cached_property
+    def gains(self) -> Estimates | None:
+        """The last networks' score against their own selves at half of their training."""
+        gains = self.data.gains
+        return None if gains is None else health.scores(gains, gains["score"], self.data.baseline)
+
+    @cached_property
+    def parents(self) -> pd.DataFrame | None:
+        return None if self.data.starts is None else health.parents(self.data.starts)
 
     @cached_property
     def warnings(self) -> dict[str, list[Caution]]:
         """Why each variant's figures may mislead."""
         found = {name: self._game_warnings(name) for name in self.names}
-        for name, warning in health.agent_cautions(self.data):
+        for name, warning in health.agent_cautions(self.data, self.strength, self.gains):
             found.setdefault(name, []).append(warning)
         return found
 
@@ -173,4 +244,4 @@ class Findings:
 
 def summarise(data: StudyData) -> pd.DataFrame:
     """The table of `summary.csv`: a row for each variant and search budget."""
-    return Findings(data).summary
+    return Findings.of(data).summary.copy()

@@ -1,12 +1,12 @@
 """Simulate studies with known results, and print how the report's 95% intervals do.
 
-python scripts/interval_coverage.py [STUDIES] [--only runs|stopping]
+python scripts/interval_coverage.py [STUDIES] [--only runs|edges|stopping]
 """
 
 import argparse
 from dataclasses import replace
 
-from analysis.measures.calibration import Scenario, simulate
+from analysis.measures.calibration import Scenario, simulate, simulate_even, simulate_lengths
 from analysis.measures.stopping_calibration import Stopping, simulate_stopping
 
 BASE = Scenario(runs=2)
@@ -51,6 +51,29 @@ def print_runs(studies: int) -> None:
             print(f"| {name} | {runs} | {cells} |", flush=True)
 
 
+def print_edges(studies: int) -> None:
+    print("| Runs | Games | Draws | Rate covered | Difference covered | False alarms |")
+    print("|---" * 6 + "|")
+    sizes = [(1, games, rate) for games in range(1, 11) for rate in (0.02, 0.3)]
+    sizes += [(runs, 200, rate) for runs in (1, 2, 3) for rate in (0.001, 0.01, 0.99, 0.999)]
+    keys = ("level_coverage", "difference_coverage", "false_alarms")
+    for runs, games, rate in sizes:
+        result = simulate(Scenario(runs, 3, games, rate, planted=0), studies)
+        cells = " | ".join(f"{100 * result[key]:.1f}" for key in keys)
+        print(f"| {runs} | {games} | {rate:.1%} | {cells} |", flush=True)
+    print("\n| Games | Length covered | False alarms |\n|---|---|---|")
+    for games in (2, 3, 5, 10, 11, 30):
+        cells = " | ".join(f"{100 * it:.1f}" for it in simulate_lengths(games, studies).values())
+        print(f"| {games} | {cells} |", flush=True)
+    print("\n| Even variants, no baseline | Runs | Games | Any false edge |\n|---|---|---|---|")
+    for variants, runs, games in ((1, 2, 200), (5, 1, 11), (5, 3, 200), (30, 2, 200), (300, 1, 50)):
+        world = Scenario(runs, variants, games, run_deviation=0.1 * (runs > 1))
+        print(
+            f"| {variants} | {runs} | {games} | {100 * simulate_even(world, studies):.1f} |",
+            flush=True,
+        )
+
+
 def print_stopping(studies: int) -> None:
     print(
         "| Games | Wrong | Finished | Measure | Bias | Covered | Variance | Naive bias | covered |"
@@ -70,9 +93,9 @@ def print_stopping(studies: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("studies", type=int, nargs="?", default=2000)
-    parser.add_argument("--only", choices=("runs", "stopping"))
+    parser.add_argument("--only", choices=("runs", "edges", "stopping"))
     options = parser.parse_args()
-    for name, show in (("runs", print_runs), ("stopping", print_stopping)):
+    for name, show in (("runs", print_runs), ("edges", print_edges), ("stopping", print_stopping)):
         if options.only in (None, name):
             show(options.studies)
             print()

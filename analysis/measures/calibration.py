@@ -12,7 +12,7 @@ from analysis.data import AnalysisError
 from analysis.measures.budgets import by_budget
 from analysis.measures.outcomes import VERDICT_MEASURES, with_copies
 from analysis.measures.stopping import result_means
-from analysis.statistics.estimates import Estimates
+from analysis.statistics.estimates import REMARK_RATE, Estimates, run_means
 from analysis.statistics.scales import Scale
 
 
@@ -78,6 +78,38 @@ def simulate(scenario: Scenario, studies: int, seed: int = 0) -> dict[str, float
             }
         )
     return {str(key): float(value) for key, value in pd.DataFrame(rows).mean().items()}
+
+
+def simulate_lengths(games: int, studies: int, seed: int = 0) -> dict[str, float]:
+    """Coverage and false alarms of the mean length, for two equal variants of one run each."""
+    random, shape, mean = np.random.default_rng(seed), 9, 80
+    table = pd.DataFrame({"variant": np.repeat(["0", "1"], games), "run": 0})
+    covered, alarms = [], []
+    for _ in range(studies):
+        plies = pd.Series(np.ceil(random.gamma(shape, mean / shape, len(table))))
+        estimates = Estimates(run_means(table, plies), Scale.COUNT, baseline="0")
+        level = estimates.level("1")
+        covered.append(not (level.low > mean + 0.5 or level.high < mean + 0.5))
+        alarms.append(estimates.difference("1").p_value < REMARK_RATE)
+    return {"level_coverage": float(np.mean(covered)), "false_alarms": float(np.mean(alarms))}
+
+
+def simulate_even(scenario: Scenario, studies: int, seed: int = 0) -> float:
+    """The share of studies without a baseline that say of some even variant that it is not."""
+    random = np.random.default_rng(seed)
+    groups, runs = np.indices((scenario.variants, scenario.runs)).reshape(2, -1)
+    layout = {"group": groups.astype(str), "run": runs}
+    layout |= dict.fromkeys(("count", "size"), np.full(len(runs), scenario.games))
+    alarms = 0
+    for _ in range(studies):
+        decided = random.binomial(scenario.games, 1 - scenario.draw_rate, len(runs))
+        chances = special.expit(scenario.run_deviation * random.normal(size=len(runs)))
+        lead = (random.binomial(decided, chances) - decided / 2) / scenario.games
+        scatter = decided / scenario.games / 4 - lead**2
+        table = pd.DataFrame({**layout, "mean": 0.5 + lead, "scatter": scatter})
+        estimates = Estimates(table, Scale.RATE)
+        alarms += any(estimates.side(name, 0.5) for name in estimates.names)
+    return alarms / studies
 
 
 def null_studies(

@@ -29,7 +29,7 @@ def sound_moves(data: StudyData, sound: pd.DataFrame) -> Estimates:
     """
     logarithms = sound.assign(value=np.log(sound["sound_moves"].clip(lower=1)))
     lines = logarithms.groupby(_LINE, observed=True)["value"].mean().reset_index()
-    return estimate(data, lines, lines["value"].transform(np.exp), Scale.COUNT)
+    return estimate(data, lines, lines["value"].transform(np.exp), Scale.COUNT, least=1)
 
 
 def sound_entropy(data: StudyData, sound: pd.DataFrame) -> Estimates:

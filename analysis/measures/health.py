@@ -1,15 +1,18 @@
 """Signs that a variant's figures describe its agents or its games more than its rules."""
 
 import math
+import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import pandas as pd
 
-from analysis.data import StudyData
+from analysis.data import NO_PARENT, StudyData
 from analysis.statistics.elo import elo
 from analysis.statistics.estimates import Estimates, columns
 from analysis.statistics.scales import Scale
+from analysis.wording import elo_gain
+from variants.variant import Variant
 
 OPPONENTS = {
     "random": "random moves",
@@ -19,6 +22,7 @@ OPPONENTS = {
 # Rollouts are feeble in some games and strong in others, so no score against them is too low.
 LOWEST_SCORES = {"random": 0.9, "greedy": 0.75}
 LOWEST_CONVERSION = 0.8
+RANDOM_GAMES, RANDOM_PLIES = 100, 300  # that must all end alike, for a game without skill
 
 
 class Caution(NamedTuple):
@@ -26,7 +30,7 @@ class Caution(NamedTuple):
     text: str
 
 
-def scores(table: pd.DataFrame, score: pd.Series) -> Estimates:
+def scores(table: pd.DataFrame, score: pd.Series, baseline: str | None = None) -> Estimates:
     """Intervals from rows that hold only a mean `score` and a number of `games`.
 
     How many games were drawn is not known, so none are assumed to be, which errs on the wide side.
@@ -41,7 +45,9 @@ def scores(table: pd.DataFrame, score: pd.Series) -> Estimates:
     runs = pd.DataFrame(
         {"mean": mean, "scatter": mean * (1 - mean), "count": sums["games"], "size": sums["games"]}
     )
-    return Estimates(runs.rename_axis(["group", "run"]).reset_index(), Scale.RATE)
+    return Estimates(
+        runs.rename_axis(["group", "run"]).reset_index(), Scale.RATE, baseline=baseline
+    )
 
 
 def _nearest(health: pd.DataFrame, share: float) -> pd.DataFrame:
@@ -106,16 +112,57 @@ def conversion(won_endings: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def agent_cautions(data: StudyData) -> Iterator[tuple[str, Caution]]:
+def parents(starts: pd.DataFrame) -> pd.DataFrame:
+    """For each variant: what its runs grew from, and the `shared` parent if all have the same."""
+    rows = []
+    for name, part in starts.groupby("variant", sort=False, observed=True):
+        counts = part["parent"].value_counts()
+        words = [f"{parent} ({count} of {len(part)} runs)" for parent, count in counts.items()]
+        alone = counts.index[0] if len(counts) == 1 else None
+        rows.append(
+            {
+                "variant": name,
+                "parents": alone or ", ".join(words),
+                "trial_score": part["score"].astype(float).mean(),
+                "shared": alone if len(part) > 1 and alone != NO_PARENT else None,
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def needs_no_skill(variant: Variant, games: pd.DataFrame) -> bool:
+    """Whether the first move ends every game alike, or random moves end as all of `games` do."""
+    scores = games["white_score"].fillna(0.5)
+    if scores.nunique() != 1:
+        return False
+    if games["plies"].max() <= 1:
+        return True
+    choose = random.Random(0)
+    for seed in range(RANDOM_GAMES):
+        board = variant.board(seed=seed)
+        while (outcome := board.outcome()) is None and board.ply < RANDOM_PLIES:
+            board.push(choose.choice(board.legal_moves))
+        if (outcome.white_score if outcome else 0.5) != scores.iloc[0]:
+            return False
+    return True
+
+
+def agent_cautions(
+    data: StudyData, strengths: pd.DataFrame | None, gains: Estimates | None
+) -> Iterator[tuple[str, Caution]]:
     """A variant and a caution, for each test that its agents failed."""
-    yield from _unequal_starts(data)
-    if data.health is not None:
-        table = strength(data.health)
-        weak = table[table["score"] < table["opponent"].map(LOWEST_SCORES)]
+    yield from _unequal_starts(data) if gains is None else _unequal_gains(gains)
+    if strengths is not None:
+        weak = strengths[strengths["score"] < strengths["opponent"].map(LOWEST_SCORES)]
         for row in weak.drop_duplicates("variant").to_dict("records"):
+            name = row["variant"]
             text = f"They score {row['score']:.0%} against {OPPONENTS[row['opponent']]}."
-            yield row["variant"], Caution("the agents have not learned the game", text)
-        for name in table.loc[table["rising"], "variant"].unique():
+            if needs_no_skill(data.variants[name], data.headline[data.headline["variant"] == name]):
+                text = "Every game ends the same way, at once or whatever is played."
+                yield name, Caution("skill cannot matter in this game", text)
+            else:
+                yield name, Caution("the agents have not learned the game", text)
+        for name in strengths.loc[strengths["rising"] & (gains is None), "variant"].unique():
             text = "More training may move these figures."
             yield name, Caution("the agents were still improving", text)
     if data.matches is not None:
@@ -132,6 +179,18 @@ def agent_cautions(data: StudyData) -> Iterator[tuple[str, Caution]]:
             if row["won"] < LOWEST_CONVERSION:
                 text = f"They win {row['won']:.0%} of their games with {row['ending']}."
                 yield row["variant"], Caution("some draws reflect the agent, not the rules", text)
+
+
+def _unequal_gains(gains: Estimates) -> Iterator[tuple[str, Caution]]:
+    for name, change in gains.differences.items():
+        if change.found:
+            own, other = (elo_gain(elo(gains.mean(str(it)))) for it in (name, gains.baseline))
+            text = (
+                f"Doubling their training brought {own} Elo, against {other} for the agents of "
+                f"{gains.baseline}. A difference in strength can pass for an effect of the rules."
+            )
+            left = "more" if change.estimate > 0 else "less"
+            yield name, Caution(f"the agents have {left} left to learn than the baseline's", text)
 
 
 def _unequal_starts(data: StudyData) -> Iterator[tuple[str, Caution]]:

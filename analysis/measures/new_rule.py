@@ -5,26 +5,46 @@ rule at work, and it is set up again from the position reached.
 """
 
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
+
+from analysis.kernel.following import PATHS, Kind, follow
+from analysis.kernel.replay import Numbers
+from analysis.measures.replay import Track, starts
 from variants.board import Board
-from variants.errors import FenError, IllegalMoveError
+from variants.errors import FenError
+from variants.kernel.records import MAX_CELLS, Ending, Position
 from variants.variant import Variant
 
-_REPETITIONS = ("repetition", "perpetual-check")
+_REPETITIONS = (Ending.REPETITION, Ending.PERPETUAL_CHECK)
+_KINDS = {
+    Kind.DROP: "drop",
+    Kind.CASTLING: "castling",
+    Kind.EN_PASSANT: "en passant",
+    Kind.MOVE: "{} move",
+    Kind.CAPTURE: "capture of {}",
+    Kind.OWN_CAPTURE: "capture of own {}",
+}
 
 
-@dataclass
-class Use:
+class Use(NamedTuple):
     """What one game did that the baseline's rules do not."""
 
-    compared: int = 0  # plies whose position the baseline's rules could hold
-    new_plies: list[int] = field(default_factory=list)  # illegal there, or with another effect
-    kinds: Counter[str] = field(default_factory=Counter)  # of those moves, as "queen takes pawn"
-    barred: bool = False  # in some position a move of the baseline's was illegal
-    new_ending: bool = False  # the baseline would have played on, or given another result
-    played_on: bool = False  # the baseline would have ended the game earlier
+    compared: int  # plies whose position the baseline's rules could hold
+    new_plies: list[int]  # illegal there, or with another effect
+    barred: bool  # in some position a move of the baseline's was illegal
+    new_ending: bool  # the baseline would have played on, or given another result
+    played_on: bool  # the baseline would have ended the game earlier
+
+
+class Uses(NamedTuple):
+    games: pd.DataFrame  # a `Use` for each, by the index of the games
+    kinds: dict[str, float]  # of the new moves, as "capture of own pawn", with their weights
 
 
 def comparable(variant: Variant, baseline: Variant) -> bool:
@@ -53,66 +73,58 @@ def _follower(baseline: Variant, board: Board) -> Board | None:
     return None
 
 
-def _legal(board: Board) -> set[str]:
-    return {move.uci() for move in board.legal_moves}
+def _counterparts(variant: Variant, baseline: Variant) -> tuple[Numbers, Numbers]:
+    """The kernel's `cells` and `hand_types`. Pieces are matched by their letters."""
+    ours, theirs = variant.forms, baseline.forms
+    known = {(theirs.symbols[cell], theirs.form(cell).unmoved): cell for cell in theirs.cells}
+    cells, types = np.zeros(MAX_CELLS, np.int64), np.full(len(ours.types), -1, np.int64)
+    for cell in ours.cells:
+        symbol, form = ours.symbols[cell], ours.form(cell)
+        keys = (symbol, form.unmoved), (symbol, False), (symbol.removesuffix("~"), False)
+        cells[cell] = other = next((known[key] for key in keys if key in known), 0)
+        if other and "[" in baseline.start_fen:
+            types[ours.types.index(form.name)] = theirs.types.index(theirs.form(other).name)
+    return cells, types
 
 
-def _kind(board: Board, text: str) -> str:
-    move, pieces = board.parse_uci(text), board.piece_map()
-    if move.drop:
-        return "drop"
-    if board.is_castling(move):
-        return "castling"
-    mover, victim = pieces[move.from_square], pieces.get(move.to_square)
-    if board.is_en_passant(move):
-        return "en passant"
-    if victim is None:
-        return f"{mover.name} {'capture' if board.is_capture(move) else 'move'}"
-    return f"capture of {'own ' if victim.white == mover.white else ''}{victim.name}"
+def uses(
+    variant: Variant, baseline: Variant, games: pd.DataFrame, codes: Sequence[Numbers]
+) -> Uses:
+    """`codes` are those of the games' `replay`."""
 
+    @cache
+    def their_start(fen: str) -> Position:
+        board, usual = variant.board(fen), baseline.board()
+        same = usual.piece_map() == board.piece_map() and usual.turn == board.turn
+        follower = usual if same and fen == variant.start_fen else _follower(baseline, board)
+        return (follower or usual).position
 
-def use(variant: Variant, baseline: Variant, start_fen: str, moves: str, termination: str) -> Use:
-    board = variant.board(start_fen)
-    follower: Board | None = baseline.board()
-    assert follower is not None
-    same_start = follower.piece_map() == board.piece_map() and follower.turn == board.turn
-    if not same_start or start_fen != variant.start_fen:
-        follower = _follower(baseline, board)
-
-    found = Use()
-    unbroken = True
-    for ply, text in enumerate(moves.split()):
-        if follower is None:
-            board.push_uci(text)
-            follower, unbroken = _follower(baseline, board), False
-            continue
-        found.compared += 1
-        found.played_on |= follower.outcome() is not None and board.outcome() is None
-        found.barred = found.barred or not _legal(follower) <= _legal(board)
-        move = board.parse_uci(text)
-        captures = board.is_capture(move)
-        board.push(move)
-        try:
-            follower.push_uci(text)
-            followed = not captures or follower.piece_map() == board.piece_map()
-        except IllegalMoveError:
-            followed = False
-        if not followed:
-            board.pop()
-            found.new_plies.append(ply)
-            found.kinds[_kind(board, text)] += 1
-            board.push(move)
-            follower, unbroken = _follower(baseline, board), False
-
-    ending = board.outcome()
-    if termination == "hook":
-        found.new_ending = True
-    elif ending is not None and ending.termination in _REPETITIONS and not unbroken:
-        found.new_ending = _repetition_rules(variant) != _repetition_rules(baseline)
-    elif ending is not None:
-        other = None if follower is None else follower.outcome()
-        found.new_ending = other is None or other.white_score != ending.white_score
-    return found
+    longest = max(map(len, codes), default=0)
+    ours, theirs, start = Track.of(variant, longest), Track.of(baseline, longest), starts(variant)
+    tables = (*_counterparts(variant, baseline), np.zeros(PATHS, np.int64))
+    marks, weights = np.zeros(longest, np.int64), np.zeros((max(Kind) + 1) * MAX_CELLS)
+    repeats_otherwise = _repetition_rules(variant) != _repetition_rules(baseline)
+    rows = []
+    for line, fen, termination, weight in zip(
+        codes, games["start_fen"], games["termination"], games["weight"], strict=True
+    ):
+        ours.before[0], theirs.before[0] = start(fen), their_start(fen)
+        compared, barred, played_on, ending, score, their_score = follow(
+            *ours, *theirs, line, *tables, marks
+        )
+        (new,) = marks[: len(line)].nonzero()
+        np.add.at(weights, marks[new], weight)
+        new_ending = bool(ending) and score != their_score
+        if ending in _REPETITIONS and (len(new) or compared < len(line)):
+            new_ending = repeats_otherwise
+        new_ending |= termination == "hook"
+        rows.append(Use(compared, new.tolist(), barred, new_ending, played_on))
+    baseline.check_hooks()
+    kinds = defaultdict[str, float](float)
+    for mark in weights.nonzero()[0].tolist():
+        kind, cell = divmod(mark, MAX_CELLS)
+        kinds[_KINDS[Kind(kind)].format(variant.forms.form(cell).name)] += weights[mark]
+    return Uses(pd.DataFrame(rows, index=games.index, columns=list(Use._fields)), dict(kinds))
 
 
 def _repetition_rules(variant: Variant) -> tuple[object, ...]:

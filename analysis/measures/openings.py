@@ -76,9 +76,9 @@ def set_openings(data: StudyData, games: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def result_words(white_score: float) -> str:
+def result_words(white_score: float, unfinished: str = "cut off") -> str:
     if np.isnan(white_score):
-        return "cut off"
+        return unfinished
     return "draw" if white_score == 0.5 else "White wins" if white_score > 0.5 else "Black wins"
 
 

@@ -1,6 +1,7 @@
 """Results of games: draws, White's score and length. Everything is counted by game."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -53,9 +54,12 @@ def rates(games: pd.DataFrame) -> pd.DataFrame:
     return table.droplevel(1).reindex(list(VERDICT_MEASURES))
 
 
-def estimate(data: StudyData, table: pd.DataFrame, values: pd.Series, scale: Scale) -> Estimates:
+def estimate(
+    data: StudyData, table: pd.DataFrame, values: pd.Series, scale: Scale, least: float = 0
+) -> Estimates:
     """The mean of `values`, one for each row of `table`, compared across the study's variants."""
-    return Estimates(run_means(table, values), scale, paired=data.paired, baseline=data.baseline)
+    runs = run_means(table, values)
+    return Estimates(runs, scale, paired=data.paired, baseline=data.baseline, least=least)
 
 
 @dataclass(frozen=True)
@@ -78,16 +82,15 @@ def outcomes(data: StudyData, games: pd.DataFrame) -> Outcomes:
         for it in (is_draw, white_score)
     )
     plies = games["plies"].where(games["white_score"].notna())
-    return Outcomes(
-        counts.join(result_counts(games)), draws, score, estimate(data, games, plies, Scale.COUNT)
-    )
+    length = estimate(data, games, plies, Scale.COUNT, least=1)
+    return Outcomes(counts.join(result_counts(games)), draws, score, length)
 
 
 def pairwise(estimates: Estimates, names: list[str]) -> pd.DataFrame:
     """The probability that the row's variant has a higher level than the column's."""
-    names = [name for name in names if name in estimates.names]
-    rows = [
-        [np.nan if row == column else estimates.probability_above(row, column) for column in names]
-        for row in names
-    ]
-    return pd.DataFrame(rows, index=names, columns=names)
+    names = [name for name in names if estimates.has_enough(name)]
+    table = np.full((len(names), len(names)), np.nan)
+    for row, column in combinations(range(len(names)), 2):
+        table[row, column] = estimates.probability_above(names[row], names[column])
+        table[column, row] = 1 - table[row, column]
+    return pd.DataFrame(table, index=names, columns=names)

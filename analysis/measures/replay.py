@@ -1,67 +1,94 @@
-"""Measures that need the games played out on a board: branching and material."""
+"""Games played out again in compiled code, for their branching, material and moves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from variants.board import Board
-from variants.schema import BLACK, WHITE
+from analysis.kernel import replay as kernel
+from analysis.kernel.replay import Numbers
+from variants.errors import IllegalMoveError
+from variants.kernel import records
+from variants.kernel.records import Position
+from variants.kernel.stepping import Boxed, boxed
+from variants.notation.moves import Notation
 from variants.variant import Variant
 
 FIRST_WEIGHED_PLY = 20  # as in the paper; a quarter of the game if that is earlier
 
 
-def sample(games: pd.DataFrame, plies: int) -> pd.DataFrame:
-    """As many of `games` as hold about `plies` plies, spread evenly over the table."""
-    if games.empty:
-        return games
-    wanted = max(int(plies / max(games["plies"].mean(), 1)), 1)
-    if wanted >= len(games):
-        return games
-    return games.iloc[np.linspace(0, len(games) - 1, wanted).astype(int)]
+class Track(NamedTuple):
+    """The memory in which a kernel plays one rule set's games, from `before`."""
+
+    tables: Boxed
+    before: Boxed
+    after: Boxed
+    history: Numbers
+    moves: Boxed
+
+    @classmethod
+    def of(cls, variant: Variant, plies: int) -> "Track":
+        before, after = (np.zeros(1, records.POSITION) for _ in range(2))
+        history, moves = np.zeros(plies + 1, np.int64), np.zeros(1, records.MOVES)
+        return cls(boxed(variant.tables), before, after, history, moves)
 
 
-def positions(variant: Variant, start_fen: str, moves: str) -> Iterator[tuple[Board, str]]:
-    """The board before each move, and the move. It is one board, which plays on."""
-    board = variant.board(start_fen)
-    for move in moves.split():
-        yield board, move
-        board.push_uci(move)
+class Replay(NamedTuple):
+    """Of one variant's games. Each stretch of equal material has a row in the last three."""
+
+    codes: list[Numbers]  # of each game's moves
+    branching: pd.Series  # each game's mean number of legal moves
+    games: Numbers  # the stretch's game, by its place in the table
+    plies: Numbers
+    material: np.ndarray  # stretches × sides × types, with the pieces in hand
 
 
-def branching(variant: Variant, games: pd.DataFrame) -> pd.Series:
-    """The mean number of legal moves in each game."""
-    means = [
-        np.mean([len(board.legal_moves) for board, _ in positions(variant, fen, moves)] or np.nan)
-        for fen, moves in zip(games["start_fen"], games["moves"], strict=True)
-    ]
-    return pd.Series(means, index=games.index, dtype=float)
+def starts(variant: Variant) -> Callable[[str], Position]:
+    return cache(lambda fen: variant.board(fen).position)
 
 
-def material(variant: Variant, games: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The two tables that `piece_values` takes, with a row for each stretch of equal material.
+@lru_cache(maxsize=4)
+def _spellings(notation: Notation) -> dict[str, int]:
+    """By a move's text. They are learnt from the notation as the texts turn up."""
+    return {}
 
-    Pieces in hand count. A stretch stands for its plies times its game's weight.
-    """
-    types = variant.forms.types
-    labels = [np.zeros((0, 4))]
-    differences = [np.zeros((0, len(types)), int)]
-    for number, game in enumerate(games[games["white_score"].notna()].to_dict("records")):
-        records = [
-            board.position for board, _ in positions(variant, game["start_fen"], game["moves"])
-        ]
-        records = records[min(FIRST_WEIGHED_PLY, len(records) // 4) :]
-        if not records:
-            continue
-        counts = np.array([record["counts"] for record in records], int)[:, :, : len(types)]
-        counts += np.array([record["hands"] for record in records], int)[:, :, : len(types)]
-        difference = counts[:, WHITE] - counts[:, BLACK]
-        starts = np.flatnonzero(np.r_[True, (difference[1:] != difference[:-1]).any(axis=1)])
-        lengths = np.diff(np.r_[starts, len(records)]) * game.get("weight", 1)
-        labels.append(np.array([(game["run"], number, game["white_score"], n) for n in lengths]))
-        differences.append(difference[starts])
-    return (
-        pd.DataFrame(np.vstack(labels), columns=["run", "game", "white_score", "plies"]),
-        pd.DataFrame(np.vstack(differences), columns=types),
+
+def replay(variant: Variant, games: pd.DataFrame) -> Replay:
+    texts = games["moves"].tolist()
+    longest = max((text.count(" ") + 1 for text in texts), default=0)
+    track, start = Track.of(variant, longest), starts(variant)
+    rows = np.zeros((longest + 1, 2, len(variant.forms.types)), np.int64)
+    lengths = np.zeros(longest + 1, np.int64)
+    notation = variant.notation
+    spellings = _spellings(notation)
+    codes, branching, plies, material = [], [], [], []
+    for fen, text in zip(games["start_fen"], texts, strict=True):
+        words = text.split()
+        line = np.fromiter(map(spellings.get, words, repeat(0)), np.int64, len(words))
+        first = min(FIRST_WEIGHED_PLY, len(words) // 4)
+        while True:
+            track.before[0] = start(fen)
+            ply, legal, stretches = kernel.replay(*track, line, first, rows, lengths)
+            if ply == len(words):
+                break
+            moves = track.moves["list"][0, : track.moves["count"][0]].tolist()
+            if (code := notation.parse_uci(words[ply], moves)) is None:
+                raise IllegalMoveError(f'"{words[ply]}" is not legal at ply {ply + 1}')
+            spellings |= {notation.move(it).uci(): kernel.spelling(it) for it in moves}
+            spellings[words[ply]] = kernel.spelling(code)
+            line[ply:] = list(map(spellings.get, words[ply:], repeat(0)))
+        codes.append(line)
+        branching.append(legal / ply if ply else np.nan)
+        plies.append(lengths[:stretches].copy())
+        material.append(rows[:stretches].astype(np.uint8))
+    variant.check_hooks()
+    return Replay(
+        codes,
+        pd.Series(branching, index=games.index, dtype=float),
+        np.repeat(np.arange(len(games)), np.array(list(map(len, plies)), int)),
+        np.concatenate([lengths[:0], *plies]),
+        np.concatenate([rows[:0].astype(np.uint8), *material]),
     )

@@ -38,7 +38,9 @@ def holds(
 
     def upright(difference: Difference) -> Interval:
         """The difference, signed so that the headline's is positive."""
-        estimate, low, high, _ = difference
+        estimate, low, high, p_value = difference
+        if math.isnan(p_value):  # too few games, which show nothing
+            return Interval(estimate, -math.inf, math.inf)
         if headline.estimate > 0:
             return Interval(estimate, low, high)
         return Interval(-estimate, -high, -low)
@@ -52,6 +54,10 @@ def holds(
         if found.estimate - rung.estimate > error:
             return Holds.FADES if tests else Holds.GROWS
     return Holds.OPEN if silent else Holds.YES
+
+
+def _finite(value: float) -> float:
+    return value if math.isfinite(value) else math.nan
 
 
 def ladder_table(rungs: Rungs, names: list[str]) -> pd.DataFrame:
@@ -75,11 +81,11 @@ def ladder_table(rungs: Rungs, names: list[str]) -> pd.DataFrame:
                     **columns("draw_rate", rate),
                     **columns("draw_difference", draws.difference(name)),
                     "draw_p_value": draws.difference(name).p_value,
-                    "draw_detectable": draws.detectable(name),
+                    "draw_detectable": _finite(draws.detectable(name)),
                     **columns("white_score", score.level(name)),
                     **columns("white_score_difference", score.difference(name)),
                     "white_score_p_value": score.difference(name).p_value,
-                    "white_score_detectable": score.detectable(name),
+                    "white_score_detectable": _finite(score.detectable(name)),
                     "decisiveness": 1 - rate.estimate,
                     "decisiveness_low": 1 - rate.high,
                     "decisiveness_high": 1 - rate.low,

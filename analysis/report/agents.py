@@ -8,7 +8,10 @@ from analysis.findings import Findings
 from analysis.measures import health
 from analysis.report.blocks import VARIANT, Block, Column, Figure, LeftOut, Table
 from analysis.report.figures import Painter
-from analysis.wording import percent
+from analysis.statistics import Interval
+from analysis.statistics.elo import elo
+from analysis.statistics.estimates import columns as interval_columns
+from analysis.wording import elo_gain, percent, some
 
 
 def agents(findings: Findings, painter: Painter) -> Iterator[Block]:
@@ -25,26 +28,27 @@ def agents(findings: Findings, painter: Painter) -> Iterator[Block]:
             table[new + end] = rows[old + end]
         columns.append(Column(new, heading, percent))
 
-    if data.health is None:
-        yield LeftOut("Strength against fixed opponents")
+    yield from _training(findings)
+    if data.health is None or (strength := findings.strength) is None:
+        yield LeftOut("Strength against fixed opponents", setting="health.games")
     else:
         yield from _curves(data.health, painter)
-        strength = health.strength(data.health)
         for opponent, rows in strength.groupby("opponent", sort=False):
             add(rows, "score", f"against_{opponent}", f"Against {opponent}")
         known = strength.dropna(subset="gain")
         rising = known.groupby("variant")["rising"].any()
         table["rising"] = rising.map({True: "yes", False: "not shown"})
-        columns.append(Column("rising", "Still rising?"))
+        if data.gains is None:
+            columns.append(Column("rising", "Still rising?"))
 
     rivals = None if data.matches is None else health.match_scores(data.matches, "baseline")
     if rivals is None or rivals.empty:
-        yield LeftOut("Matches against the baseline's agents")
+        yield LeftOut("Matches against the baseline's agents", setting="measure.match_games")
     else:
         add(rivals, "score", "against_baseline", "Against the baseline's agent")
 
     if data.won_endings is None:
-        yield LeftOut("Trivially won endings")
+        yield LeftOut("Trivially won endings", untested_endings(findings))
     else:
         for ending, rows in health.conversion(data.won_endings).groupby("ending", sort=False):
             add(rows, "won", f"wins_{ending}".replace(" ", "_"), f"Wins {ending}")
@@ -58,7 +62,48 @@ def agents(findings: Findings, painter: Painter) -> Iterator[Block]:
         "Once agents always beat the fixed opponents, a further rise cannot be seen.",
         table.rename_axis("variant").reset_index(),
         (*columns, Column("distinct_openings", "Distinct openings", percent)),
+        notes=[text]
+        if data.won_endings is not None and (text := untested_endings(findings))
+        else [],
     )
+
+
+def untested_endings(findings: Findings) -> str:
+    """Whose agents did not have to win won endings, and why."""
+    table = findings.data.won_endings
+    if notes := findings.data.table_notes.get("won_endings"):
+        return " ".join(notes)
+    tested = set() if table is None else set(table["variant"])
+    if names := [name for name in findings.names if name not in tested]:
+        return (
+            f"No games from won endings were played in {some(names)}, so the agents may draw "
+            "games that they should win."
+        )
+    return ""
+
+
+def _training(findings: Findings) -> Iterator[Block]:
+    """What each variant's runs grew from, and how much more training would bring."""
+    table, gains = pd.DataFrame({"variant": findings.names}), findings.gains
+    reading = []
+    if findings.parents is not None:
+        table = table.merge(findings.parents.drop(columns="shared"), how="left")
+        reading.append("Each run grew from the candidate that did best in a trial under its rules.")
+    if gains is not None:
+        levels = (Interval(*map(elo, gains.level(name))) for name in findings.names)
+        table = table.join(pd.DataFrame(interval_columns("doubling_elo", it) for it in levels))
+        reading.append(
+            "The gain is the last network's lead over itself at half of its training, in Elo: 100 "
+            "is a score of 64%. The larger it is, the more the agent still has to learn."
+        )
+    if reading:
+        columns = (
+            VARIANT,
+            Column("parents", "Grew from"),
+            Column("trial_score", "Score in the trial", percent),
+            Column("doubling_elo", "Gain from doubling the training, Elo", elo_gain),
+        )
+        yield Table("training", "Training", " ".join(reading), table, columns)
 
 
 def _curves(tests: pd.DataFrame, painter: Painter) -> Iterator[Block]:

@@ -29,7 +29,8 @@ def balance(findings: Findings, painter: Painter) -> Iterator[Block]:
         yield Figure(
             "draw-rate",
             "Draws",
-            f"Further left is more decisive. Bars are 95% intervals.{ticks}{dashes}",
+            "Further left is more decisive. Each bar is a 95% interval: the "
+            f"range that holds the true figure 19 times in 20.{ticks}{dashes}",
             painter.levels(results.draws, "Finished games that were drawn", rate=True),
         )
         yield Figure(
@@ -41,8 +42,8 @@ def balance(findings: Findings, painter: Painter) -> Iterator[Block]:
     yield Table(
         "results",
         "Results",
-        "Small figures are 95% intervals. A change is the variant minus the baseline, in points. "
-        "Rates are over finished games."
+        "Small figures are 95% intervals. A change is the rule set minus the baseline, in "
+        "percentage points: from 21% to 15% is −6. Rates are over finished games."
         + " Games that were stopped early count as they are estimated to have ended."
         * (len(findings.whole_games) < len(findings.games)),
         findings.summary[findings.summary["headline"]],
@@ -57,20 +58,22 @@ def balance(findings: Findings, painter: Painter) -> Iterator[Block]:
             Column("distinct_games", "Distinct games", whole),
         ),
     )
-    if len(results.draws.names) < 2:
-        return
     for name, title, claim, table in (
         ("fewer-draws", "Which draws less?", "has fewer draws", results.draws),
         ("white-edge", "Which favours White more?", "gives White more", results.score),
     ):
         matrix = pairwise(table, findings.names)
+        if len(matrix) < 2:
+            if len(table.names) > 1:
+                yield LeftOut(title, "There are too few games.")
+            continue
         matrix = matrix.T if table is results.draws else matrix
         reading = (
             f"The probability, in percent, that the row's variant {claim} than the column's. "
             "Each pair is judged alone: among many pairs some pass 95 by chance, so a verdict "
             "asks for more."
         )
-        yield Figure(name, title, reading, probabilities(matrix))
+        yield Figure(name, title, reading, probabilities(matrix), folded=True)
         yield Table(name, title, reading, matrix.rename_axis("variant", axis=0).pipe(_long), ())
 
 
@@ -89,14 +92,16 @@ def robustness(findings: Findings, painter: Painter) -> Iterator[Block]:
         painter,
         "simulations",
         ("Simulations a move" + ", or nodes" * in_nodes, "as search grows"),
-        "Play is stronger to the right. Trust a gap between lines that stays or widens.",
+        "Play is stronger to the right. Trust a gap between lines that stays or widens. "
+        "A simulation is one line of play that the agent tries before it moves, "
+        "and a node one position of a deep search.",
         "Results at other search budgets",
     )
     yield from _ladder(
         findings,
         painter,
         "margin",
-        ("Margin for a sound opening move", "as openings broaden"),
+        ("Margin for a playable opening move", "as openings broaden"),
         "Openings are broader, and hold more mistakes, to the right.",
         "Results under narrower and broader openings",
     )
@@ -104,7 +109,7 @@ def robustness(findings: Findings, painter: Painter) -> Iterator[Block]:
     matches = findings.data.matches
     skill = pd.DataFrame() if matches is None else health.match_scores(matches, "self")
     if skill.empty:
-        yield LeftOut("Matches between search budgets")
+        yield LeftOut("Matches between search budgets", setting="measure.match_games")
         return
     rows: dict[str, dict[str, object]] = {name: {"variant": name} for name in findings.names}
     steps = {}
@@ -135,7 +140,9 @@ def _ladder(
 ) -> Iterator[Block]:
     rungs = findings.budgets if key == "simulations" else findings.margins
     if len(rungs) < 2:
-        yield LeftOut(title)
+        yield LeftOut(
+            title, setting="measure.ladder" if key == "simulations" else "measure.margins"
+        )
         return
     table = ladder_table(rungs, findings.names)
     if key == "simulations":
@@ -147,7 +154,7 @@ def _ladder(
     axis, when = words
     measures = {"draw_rate": "Draws", "white_score": "White's score"}
     if key == "simulations":
-        measures["plies"] = "Plies in a game"
+        measures["plies"] = "Plies (single moves) in a game"
     for measure, label in measures.items():
         known = shown.dropna(subset=measure)
         if steps := [step for step in order if step in set(known["rung"])]:

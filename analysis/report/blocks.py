@@ -9,6 +9,14 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from analysis import wording
+from analysis.report.files import csv_text
+
+MOST_ROWS = 16  # of a table that starts unfolded
+
+
+def data_address(kind: str, text: str) -> str:
+    """A file inside the page, which may be sent alone."""
+    return f"data:{kind};base64,{base64.b64encode(text.encode()).decode()}"
 
 
 @dataclass(frozen=True)
@@ -17,10 +25,11 @@ class Figure:
     title: str
     reading: str  # how to read it
     svg: str
+    folded: bool = False
 
     @property
     def address(self) -> str:
-        return "data:image/svg+xml;base64," + base64.b64encode(self.svg.encode()).decode()
+        return data_address("image/svg+xml", self.svg)
 
 
 class Column(NamedTuple):
@@ -42,7 +51,7 @@ class Cell(NamedTuple):
     is_text: bool
 
 
-VARIANT = Column("variant", "Variant")
+VARIANT = Column("variant", "Rule set")
 
 
 def whole(value: float) -> str:
@@ -66,6 +75,7 @@ class Table:
     columns: Sequence[Column]
     shown: pd.DataFrame | None = None  # the rows for the page, if not all
     folded: bool = False
+    notes: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         frame = self.frame if self.shown is None else self.shown
@@ -75,6 +85,11 @@ class Table:
             if column.key in frame and frame[column.key].notna().any()
         ]
         object.__setattr__(self, "columns", kept)
+        object.__setattr__(self, "folded", self.folded or len(frame) > MOST_ROWS)
+
+    @property
+    def address(self) -> str:
+        return data_address("text/csv", csv_text(self.frame))
 
     @property
     def rows(self) -> list[list[Cell]]:
@@ -99,14 +114,24 @@ class LeftOut:
     """A part of the report that these data cannot give."""
 
     what: str
+    why: str = ""
+    setting: str = ""  # with which a study asks for it
 
 
-Block = Figure | Table | LeftOut
+@dataclass(frozen=True)
+class Lead:
+    """The answer with which a section begins."""
+
+    text: str
+
+
+Block = Figure | Table | LeftOut | Lead
 
 
 @dataclass(frozen=True)
 class Section:
     name: str
     title: str
+    leads: list[Lead]
     figures: list[Figure]
     tables: list[Table]

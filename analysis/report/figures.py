@@ -49,11 +49,11 @@ _PERCENT = FuncFormatter(lambda value, _: f"{round(100 * value, 6):g}%" if value
 
 
 @contextmanager
-def _figure(height: float) -> Iterator[Figure]:
+def _figure(height: float, *, by_hand: bool = False) -> Iterator[Figure]:
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         # Text stays text in the SVG, so the reader's fonts draw what ours lack.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(WIDTH, height), layout="constrained")
+        figure = Figure(figsize=(WIDTH, height), layout=None if by_hand else "constrained")
         FigureCanvasAgg(figure)
         yield figure
 
@@ -194,18 +194,25 @@ class Painter:
         baseline = [name for name in names if name == self.baseline]
         others = [name for name in names if name != self.baseline]
         rows = -(-len(others) // 3)
-        with _figure(0.6 + 1.1 * rows) as figure:
-            grid, first = figure.add_gridspec(rows, 3), None
-            for index, name in enumerate(others):
-                axes = figure.add_subplot(grid[index], sharex=first, sharey=first)
-                first = first or axes
+        height = 0.6 + 1.1 * rows
+        # Laid out by hand, since the layout engine and shared axes take seconds for many panels.
+        with _figure(height, by_hand=True) as figure:
+            foot = 0.5 + 0.13 * max((it.count("\n") for it in rungs), default=0)
+            edges = {"left": 0.15, "right": 0.98, "bottom": foot / height, "top": 1 - 0.2 / height}
+            grid = figure.add_gridspec(rows, 3, hspace=0.35, wspace=0.12, **edges)
+            panels = [figure.add_subplot(grid[index]) for index in range(len(others))]
+            for index, (axes, name) in enumerate(zip(panels, others, strict=True)):
                 draw(axes, [*baseline, name], 3)
-                axes.set_title(short(name, 19), fontsize=8.5, pad=3)
+                axes.set_title(short(name, 19), fontsize=8.5, pad=3, y=1)
                 axes.tick_params(
                     labelsize=7.5, labelleft=index % 3 == 0, labelbottom=index + 3 >= len(others)
                 )
-            black = "".join(f". Black line: {short(name)}" for name in baseline)
-            figure.supxlabel(labels[0] + black, fontsize=9)
+            limits = np.array([(it.get_xlim(), it.get_ylim()) for it in panels])
+            across, up = zip(limits[..., 0].min(axis=0), limits[..., 1].max(axis=0), strict=True)
+            for axes in panels:
+                axes.set(xlim=across, ylim=up)
+            black = "".join(f". Uncoloured: {short(name)}" for name in baseline)
+            figure.supxlabel(labels[0] + black, fontsize=9, y=0.05 / height)
             figure.supylabel(labels[1], fontsize=9)
             return svg(axes)
 

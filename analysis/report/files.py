@@ -12,6 +12,11 @@ import pandas as pd
 from variants.notation.pgn import format_game
 from variants.variant import Variant
 
+BEST_PLAY_FOLDER = "games/best-play"
+_KEPT_TAGS = {
+    **{key: key.capitalize() for key in ("event", "site", "date", "round", "white", "black")},
+    **{"white_rating": "WhiteElo", "black_rating": "BlackElo", "time_control": "TimeControl"},
+}
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
@@ -50,28 +55,43 @@ def _inert(cell: object) -> object:
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(csv_text(table))
+
+
+def csv_text(table: pd.DataFrame) -> str:
     table = table.copy()
     for column in table:
         if pd.api.types.is_bool_dtype(table[column]):
             table[column] = table[column].map({True: "true", False: "false"})
         elif not pd.api.types.is_numeric_dtype(table[column]):
             table[column] = table[column].map(_inert)
-    with replacing(path) as file:
-        table.rename(columns=_inert).to_csv(
-            file, index=False, float_format="%.10g", lineterminator="\n"
-        )
+    table = table.rename(columns=_inert)
+    return table.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+
+
+def game_number(run: int, game: int) -> str:
+    return f"{run}.{game}"
 
 
 def write_pgn(variant: Variant, games: pd.DataFrame, path: Path) -> None:
+    """Games from elsewhere keep their tags. The viewer's number is the Round, or else the Game."""
     keys = ["start_fen", "san", "white_score", "run", "game", "simulations", "termination"]
+    kept = {key: tag for key, tag in _KEPT_TAGS.items() if key in games}
+    rows = games[[*keys, *kept]].itertuples(index=False)
     with replacing(path) as file:
-        for fen, san, score, run, game, simulations, ending in games[keys].itertuples(index=False):
+        for fen, san, score, run, game, simulations, ending, *own in rows:
             player = f"Run {run}, {simulations} simulations" if simulations else "?"
             tags = {
                 "Event": f"Balance of {variant.name}",
-                "Round": f"{run}.{game}",
+                "Round": game_number(run, game),
                 "White": player,
                 "Black": player,
                 "Termination": ending,
             }
+            if kept:
+                tags["Game"] = tags["Round"]
+            for tag, value in zip(kept.values(), own, strict=True):
+                if not pd.isna(value) and value != "?":
+                    tags[tag] = value if isinstance(value, str) else f"{value:.0f}"
             file.write(format_game(variant, fen, san.split(), score, tags))

@@ -13,6 +13,7 @@ from analysis.report.blocks import (
     Block,
     Column,
     Figure,
+    Lead,
     LeftOut,
     Table,
     precise,
@@ -20,8 +21,11 @@ from analysis.report.blocks import (
     whole,
 )
 from analysis.report.figures import Painter
-from analysis.statistics.estimates import columns
-from analysis.wording import large, number, percent
+from analysis.statistics.estimates import Estimates, columns
+from analysis.verdict.claims import Sureness
+from analysis.verdict.conclusion import clause
+from analysis.verdict.verdicts import Verdicts
+from analysis.wording import large, number, percent, some
 
 _PLACES = ("Best", "Second", "Third")
 
@@ -36,12 +40,7 @@ def _podium(moves: pd.DataFrame) -> dict[str, object]:
 
 def opening(findings: Findings, painter: Painter) -> Iterator[Block]:
     data = findings.data
-    blocks = list(_choice(findings, painter))
-    sound, entropy = findings.sound_moves, findings.entropy
-    if sound and entropy and diversity.repeatability(entropy) > diversity.repeatability(sound):
-        # The measure that repeats better across runs comes first.
-        blocks.sort(key=lambda block: isinstance(block, Figure) and block.name.startswith("sound"))
-    yield from blocks
+    yield from _choice(findings, painter)
     if len(first := openings.first_moves(data, findings.games)):
         yield Table(
             "first-moves",
@@ -59,15 +58,15 @@ def opening(findings: Findings, painter: Painter) -> Iterator[Block]:
             shown=pd.DataFrame(_podium(moves) for _, moves in first.groupby("variant", sort=False)),
         )
     else:
-        yield LeftOut(f"The best first moves, which need {openings.FEWEST_GAMES} games each")
+        yield LeftOut("The best first moves", f"Each needs {openings.FEWEST_GAMES} games.")
     if findings.best_play.empty:
-        yield LeftOut("Best play from the start position")
+        yield LeftOut("Best play from the start position", setting="measure.best_play_simulations")
     else:
         yield Table(
             "best-play",
             "Best play from the start",
             "Broad openings hold mistakes, which can hide a forced win. Here each run's agent "
-            "plays its best move from the first ply. The value is its expected score for White.",
+            "plays its best move from the very start. The value is its expected score for White.",
             findings.best_play,
             (
                 VARIANT,
@@ -75,8 +74,9 @@ def opening(findings: Findings, painter: Painter) -> Iterator[Block]:
                 Column("results", "Result in each run"),
             ),
         )
+    notes = data.table_notes.get("set_openings", ())
     if data.set_openings is None:
-        yield LeftOut("Results from set openings")
+        yield LeftOut("Results from set openings", " ".join(notes), "measure.set_openings")
     else:
         yield Table(
             "set-openings",
@@ -90,6 +90,7 @@ def opening(findings: Findings, painter: Painter) -> Iterator[Block]:
                 Column("white_score", "White's score", percent),
                 Column("games", "Games", whole),
             ),
+            notes=notes,
         )
     yield from _priors(findings)
 
@@ -99,23 +100,25 @@ def _choice(findings: Findings, painter: Painter) -> Iterator[Block]:
     rows: dict[str, dict[str, float]] = {name: {} for name in findings.names}
     repeats = {}
     if data.sound is None or findings.sound_moves is None:
-        yield LeftOut("Sound moves in the opening")
+        yield LeftOut("Playable moves in the opening", setting="measure.sound_lines")
     else:
         sound, lines = findings.sound_moves, diversity.sound_entropy(data, data.sound)
-        repeats["sound moves"] = diversity.repeatability(sound)
+        repeats["playable moves"] = diversity.repeatability(sound)
+        yield Lead(_in_words(findings, sound))
         yield Figure(
             "sound-moves",
-            "Sound moves in the opening",
-            "Moves that the agents' search rates nearly as high as the best. More means a wider "
-            "real choice.",
-            painter.levels(sound, "Sound moves in a position"),
+            "Playable moves in the opening",
+            "A move is playable, or sound, if the agents' search rates it nearly as high as the "
+            "best. More means a wider real choice.",
+            painter.levels(sound, "Playable moves a turn"),
         )
         by_ply = diversity.by_ply(data.sound, data.sound["sound_moves"])
         yield Figure(
             "sound-moves-by-ply",
-            "Sound moves by ply",
-            "Odd plies are the first player's. A dip marks where play becomes forcing.",
-            painter.trend(by_ply, "ply", "value", ("Ply", "Sound moves")),
+            "Playable moves by ply",
+            "A ply is one move by one side, and odd plies are the first player's. A dip marks "
+            "where play becomes forcing.",
+            painter.trend(by_ply, "ply", "value", ("Ply", "Playable moves")),
         )
         yield Table("sound-by-ply", "", "", by_ply.rename(columns={"value": "sound_moves"}), ())
         for name, row in rows.items():
@@ -124,16 +127,18 @@ def _choice(findings: Findings, painter: Painter) -> Iterator[Block]:
             row["sound_lines"] = _exponential(lines.level(name).estimate)
 
     if data.lines is None or findings.entropy is None:
-        yield LeftOut("Opening entropy and candidate moves")
+        yield LeftOut("Opening entropy and candidate moves", setting="measure.lines")
     else:
         entropy = findings.entropy
         repeats["entropy"] = diversity.repeatability(entropy)
         yield Figure(
             "opening-entropy",
             "Opening entropy",
-            "How widely the network's instinct ranges, without search. It also reflects the "
-            "training recipe, so compare it only within this study.",
+            "Entropy, the AlphaZero paper's measure, is how unsure the agent is of its moves "
+            "before any search; each nat more is 2.7 times as many lines. It can rise where the "
+            "rules are new to the agent, even if they leave less choice, so it gets no verdict.",
             painter.levels(entropy, f"Entropy of {_plies(data.lines)}, nats"),
+            folded=True,
         )
         by_ply = diversity.candidate_moves(data.lines)
         yield Figure(
@@ -142,12 +147,14 @@ def _choice(findings: Findings, painter: Painter) -> Iterator[Block]:
             "The number of equally likely moves that would give the network's entropy. Odd plies "
             "are the first player's.",
             painter.trend(by_ply, "ply", "candidate_moves", ("Ply", "Candidate moves")),
+            folded=True,
         )
         yield Figure(
             "entropy-by-ply",
             "Entropy by ply",
             "What each ply adds to the opening entropy. A dip marks where the network is surest.",
             painter.trend(by_ply, "ply", "entropy", ("Ply", "Entropy, nats")),
+            folded=True,
         )
         yield Table("entropy-by-ply", "", "", by_ply, ())
         for name, row in rows.items():
@@ -170,14 +177,34 @@ def _choice(findings: Findings, painter: Painter) -> Iterator[Block]:
             pd.DataFrame({"variant": name, **row} for name, row in rows.items()),
             (
                 VARIANT,
-                Column("sound_moves", "Sound moves", number),
+                Column("sound_moves", "Playable moves", number),
                 Column("sound_moves_difference", "Change in moves", signed),
-                Column("sound_lines", f"Sound lines of {_plies(data.sound)}", large),
+                Column("sound_lines", f"Playable lines of {_plies(data.sound)}", large),
                 Column("entropy", "Entropy", number),
                 Column("entropy_difference", "Change in entropy", signed),
-                Column("lines", f"Lines of {_plies(data.lines)} by instinct", large),
+                Column("lines", f"Lines of {_plies(data.lines)} by entropy", large),
             ),
+            folded=True,
         )
+
+
+def _in_words(findings: Findings, sound: Estimates) -> str:
+    baseline = sound.baseline
+    if not sound.differences:
+        sizes = [f"{number(sound.mean(it))} in {it}" for it in sorted(sound.names, key=sound.mean)]
+        ends = " to ".join(dict.fromkeys((sizes[0], sizes[-1])))
+        return f"The playable moves at each turn of the opening number {ends}."
+    usual = number(sound.mean(str(baseline)), 0)
+    text = f"In {baseline}, a player has about {usual} playable moves at each turn of the opening."
+    said = {name: it.claims.get("opening") for name, it in Verdicts.of(findings).items()}
+    if changes := clause(findings, "opening"):
+        text += f" Compared with that, {changes}."
+    elif any(it and it.sureness is not Sureness.TOO_FEW for it in said.values()):
+        text += " No other rule set clearly widens or narrows that choice."
+    else:
+        text += " Too few openings were counted to compare the others with it."
+    hints = [f"{name} {it}" for name, it in said.items() if it and it.sureness is Sureness.HINT]
+    return text + f" There is a hint, which could be chance, that {some(hints)}." * bool(hints)
 
 
 def _plies(lines: pd.DataFrame | None) -> str:
@@ -206,7 +233,7 @@ def _priors(findings: Findings) -> Iterator[Block]:
             folded=True,
         )
     if distances is None:
-        yield LeftOut("Distance between the variants' openings")
+        yield LeftOut("Distance between the variants' openings", setting="measure.distance_lines")
         return
     table = diversity.distances(distances)
     endless = " It is ∞ where the other rules forbid some line." * bool(
@@ -225,5 +252,5 @@ def _priors(findings: Findings) -> Iterator[Block]:
             Column("illegal_lines", "Illegal there", percent),
             Column("extra_candidates", "Extra candidate moves", precise),
         ),
-        folded=len(table) > 12,
+        folded=True,
     )

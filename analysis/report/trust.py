@@ -1,5 +1,6 @@
-"""The first screen's answer to "is that my rules, or your engine?", and the method."""
+"""The answer to "is that my rules, or your engine?", and the method."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,13 +11,18 @@ from analysis.data import GAME_TABLES
 from analysis.findings import Findings
 from analysis.measures import budgets
 from analysis.measures.health import LOWEST_SCORES
+from analysis.measures.outcomes import Outcomes
 from analysis.measures.robustness import Holds
 from analysis.measures.stopping import stops
+from analysis.report.agents import untested_endings
 from analysis.statistics.estimates import Estimates
-from analysis.wording import counted, number, percent, rough_points
+from analysis.verdict.verdicts import BLIND
+from analysis.wording import counted, number, percent, rough_points, some
 from variants.text import listed
 
+MOST_ORIGINS = 4
 FEWEST_TEST_GAMES = 20  # against a fixed opponent, over a variant's runs
+_RUN = "A run trains one agent, a computer player, which then plays against itself."
 
 
 class Check(NamedTuple):
@@ -31,12 +37,8 @@ def _span(values: list[int], noun: str) -> str:
 
 
 def scope(findings: Findings) -> str:
-    data, counts = findings.data, findings.outcomes.counts
-    parts = [counted(len(findings.names), "rule set"), counted(len(findings.games), "game")]
-    if data.from_agents:
-        parts.insert(1, f"{_span(counts['runs'].tolist(), 'run')} each")
-        parts.append(f"{counted(data.budget, 'simulation')} a move")
-    return " · ".join(parts)
+    games = counted(len(findings.games), "game") + " played by computer" * findings.data.from_agents
+    return f"{counted(len(findings.names), 'rule set')} · {games}"
 
 
 def checks(findings: Findings) -> Iterator[Check]:
@@ -53,8 +55,8 @@ def checks(findings: Findings) -> Iterator[Check]:
         yield Check(
             "mind",
             "One run is one opinion",
-            "The intervals carry the luck of the games only. Another training run may give "
-            "figures outside them.",
+            f"{_RUN} The figures allow for the luck of its games only, and another run may give "
+            "others.",
         )
     else:
         start = (
@@ -62,19 +64,21 @@ def checks(findings: Findings) -> Iterator[Check]:
             if data.paired
             else "Runs are compared as independent samples."
         )
-        parents = (data.parents if data.pretrained else None) or max(runs)
-        if shared := parents < max(runs):
-            start += (
-                f" The runs grew from only {counted(parents, 'trained agent')}, so the intervals "
-                "understate the luck of that earlier training."
-            )
+        shared = _shared_parents(findings)
         yield Check(
             "mind" if shared else "good",
             f"{_span(runs, 'separate run')} of each",
-            f"Every interval carries the spread between runs as well as between games. {start}",
+            f"{_RUN} The figures allow for the luck of training as well as of the games. "
+            f"{start}{shared}",
         )
 
-    if grown := [name for name in findings.names if name in data.pretrained]:
+    if findings.parents is not None:
+        groups = findings.parents.groupby("parents", sort=False)["variant"]
+        origins = [f"{some(names.tolist())} from {parents}" for parents, names in groups]
+        more = "; “The agents” lists the rest" * (len(origins) > MOST_ORIGINS)
+        text = f"The runs grew: {'; '.join(origins[:MOST_ORIGINS])}{more}."
+        yield Check("plain", "Where the agents began", text)
+    elif grown := [name for name in findings.names if name in data.pretrained]:
         whose = "The agents" if grown == findings.names else f"The agents of {listed(grown)}"
         yield Check(
             "plain",
@@ -86,8 +90,28 @@ def checks(findings: Findings) -> Iterator[Check]:
         yield _power(findings)
     if data.from_agents:
         yield _ladders(findings)
-        yield _fitness(findings)
+        fitness, untested = _fitness(findings), untested_endings(findings)
+        if untested and fitness.state == "good":
+            fitness = Check(
+                "mind", "The agents were only partly tested", "They beat random and greedy play."
+            )
+        yield fitness._replace(text=f"{fitness.text} {untested}".strip())
     yield from _stopping(findings)
+
+
+def _shared_parents(findings: Findings) -> str:
+    data, runs = findings.data, findings.outcomes.counts["runs"].max()
+    effect = "so the intervals understate the luck of that earlier training."
+    if findings.parents is None:
+        parents = (data.parents if data.pretrained else None) or runs
+        return (
+            f" The runs grew from only {counted(parents, 'trained agent')}, {effect}"
+            if parents < runs
+            else ""
+        )
+    groups = findings.parents.groupby("shared", sort=False)["variant"]
+    shared = [f"{some(names.tolist())} rest on one parent, {parent}" for parent, names in groups]
+    return f" All runs of {'; and all of '.join(shared)}, {effect}" if shared else ""
 
 
 def _stopping(findings: Findings) -> Iterator[Check]:
@@ -114,22 +138,34 @@ def _stopping(findings: Findings) -> Iterator[Check]:
     yield Check("plain" if tally.finished else "mind", "Decided games were stopped", text + pgn)
 
 
+def _sizes(measure: Estimates) -> list[float]:
+    return sorted(filter(math.isfinite, map(measure.detectable, measure.differences)))
+
+
 def _detectable(measure: Estimates) -> str:
-    sizes = sorted(map(measure.detectable, measure.differences))
-    return " to ".join(dict.fromkeys(map(rough_points, (sizes[0], sizes[-1]))))
+    if not (sizes := _sizes(measure)):
+        return "any size"
+    return f"under {' to '.join(dict.fromkeys(map(rough_points, (sizes[0], sizes[-1]))))} points"
+
+
+def _could_miss(results: Outcomes) -> str:
+    return (
+        f"a change of {_detectable(results.draws)} in draws, or of {_detectable(results.score)} in "
+        "White's score, could be missed."
+    )
 
 
 def _power(findings: Findings) -> Check:
     results = findings.outcomes
+    if not (sizes := _sizes(results.draws) + _sizes(results.score)):
+        return Check("mind", BLIND, "It has too few different games.")
     text = (
-        f"That is in the draw rate; in White's score it is {_detectable(results.score)}. Such a "
-        "change is found four times in five."
+        f"Points are those of a percentage: from 21% to 15% is 6. Here, {_could_miss(results)} "
+        "Larger ones are found at least four times in five."
     )
     if results.draws.spread.degrees or results.score.spread.degrees:
-        text += " The risk of any false verdict on these two is about 5%."
-    blunt = min(map(results.draws.detectable, results.draws.differences)) > 0.2
-    title = f"Smallest detectable change: {_detectable(results.draws)} points"
-    return Check("mind" if blunt else "plain", title, text)
+        text += " About one study in twenty has a false finding on these two."
+    return Check("mind" if min(sizes) > 0.2 else "plain", "Small changes can be missed", text)
 
 
 def _ladders(findings: Findings) -> Check:
@@ -154,7 +190,8 @@ def _ladders(findings: Findings) -> Check:
         for measure in ("draws", "score")
         for rungs in (findings.budgets, findings.margins)
     ]
-    text = f"Games were played {listed(tried)}.{_stronger_play(findings)}"
+    text = "An agent is the stronger the more it searches, in simulations or nodes a move. "
+    text += f"Games were played {listed(tried)}.{_stronger_play(findings)}"
     if {Holds.FADES, Holds.GROWS, Holds.REVERSES, Holds.ELSEWHERE} & set(states):
         return Check("mind", "Some verdicts depend on the play", text)
     if Holds.OPEN in states:
@@ -179,10 +216,7 @@ def _stronger_play(findings: Findings) -> str:
             f"against {percent(usual.draws.mean(name), 0)} at {findings.budget}."
         )
     if strong.draws.differences:
-        text += (
-            f" There, a change between rules below {_detectable(strong.draws)} points in draws, or "
-            f"{_detectable(strong.score)} in White's score, could be missed."
-        )
+        text += f" There, {_could_miss(strong)}"
     return text
 
 
@@ -193,7 +227,7 @@ def _fitness(findings: Findings) -> Check:
         return Check(
             "mind",
             f"Warnings on {len(warned)} of {counted(len(findings.names), 'rule set')}",
-            "They stand beside the verdicts." + f" The commonest: {title}." * (count > 1),
+            "They stand under the findings." + f" The commonest: {title}." * (count > 1),
         )
     if findings.data.health is None:
         return Check("mind", "Agents not tested", "Their strength was not measured.")
@@ -218,7 +252,8 @@ def statistics(findings: Findings) -> dict[str, str]:
         lines = {
             "Intervals": "95%. Each run is one study in a random-effects model whose spread is "
             "pooled across variants (Paule–Mandel, Hartung–Knapp), and no interval is narrower "
-            "than the games alone allow."
+            "than the games alone allow. Where the runs are too few to show their spread, a usual "
+            "one makes up the rest."
         }
         if draws.baseline is not None:
             level = draws.mean(draws.baseline)
@@ -228,10 +263,15 @@ def statistics(findings: Findings) -> dict[str, str]:
                 f"rate, beyond the luck of the games, on {draws.spread.degrees:.0f} degrees of "
                 "freedom."
             )
-    if draws.differences:
+    if findings.data.focus:
+        lines["Verdicts"] = (
+            "Bonferroni's test over every pair of rule sets, at a quarter of the usual risk, since "
+            "the question is asked again after each revision."
+        )
+    elif draws.differences:
         lines["Verdicts"] = (
             "Dunnett's step-down test against the baseline, at 2.5% for draws and 2.5% for White's "
-            "score. It is stricter than a single 95% interval. A change in length or in sound "
-            "moves is remarked on at 0.5% each."
+            "score. It is stricter than a single 95% interval. A change in length or in playable "
+            "moves is tested at 0.5% each."
         )
     return lines

@@ -1,45 +1,54 @@
 """Games to replay on the page. The page knows no rules: it gets each move as changed squares."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from analysis.data import with_defaults
 from analysis.findings import Findings
-from analysis.measures import new_rule
 from analysis.measures.openings import result_words
+from analysis.report.files import BEST_PLAY_FOLDER, game_number
 from analysis.report.pieces import drawings
 from variants.board import Board
 
 
-def _choices(findings: Findings, name: str) -> Iterator[tuple[str, "pd.Series[Any]"]]:
-    games = findings.whole_games[findings.whole_games["variant"] == name]
-    uses = findings.uses.get(name, {})
+class Choice(NamedTuple):
+    label: str
+    game: pd.DataFrame  # of one row
+    opens_at: str = "start"  # or "new move", "end" or "low point"
+    folder: str = "games"  # of its PGN file
 
-    def typical(label: str, rows: pd.DataFrame) -> Iterator[tuple[str, "pd.Series[Any]"]]:
-        if len(rows):
-            rows = with_defaults(rows).sort_values("plies", kind="stable")
-            yield label, rows[rows["weight"].cumsum() >= rows["weight"].sum() / 2].iloc[0]
 
+def _typical(label: str, rows: pd.DataFrame, *more: str) -> Iterator[Choice]:
+    if len(rows):
+        rows = with_defaults(rows).sort_values("plies", kind="stable")
+        yield Choice(label, rows[rows["weight"].cumsum() >= rows["weight"].sum() / 2][:1], *more)
+
+
+def _choices(findings: Findings, name: str) -> Iterator[Choice]:
+    games = findings.games_of[name]
+    if name in findings.uses and len(uses := findings.uses[name].games):
+        yield from _typical(
+            "The new rule in play", games[uses["new_plies"].map(len) > 0], "new move"
+        )
+        yield from _typical("Ended by the new rule", games[uses["new_ending"]], "end")
     score = games["white_score"]
-    with_move = games.loc[[index for index, use in uses.items() if use.new_plies]]
-    yield from typical("The new rule in play", with_move)
-    ended = games.loc[[index for index, use in uses.items() if use.new_ending]]
-    yield from typical("Ended by the new rule", ended)
-    yield from typical("A typical White win", games[score > 0.5])
-    yield from typical("A typical Black win", games[score < 0.5])
-    yield from typical("A typical draw", games[score == 0.5])
+    yield from _typical("A typical White win", games[score > 0.5])
+    yield from _typical("A typical Black win", games[score < 0.5])
+    yield from _typical("A typical draw", games[score == 0.5])
     if score.isna().all():
-        yield from typical("An unfinished game", games)
+        yield from _typical("An unfinished game", games)
     for side, wins in (("White", games[score > 0.5]), ("Black", games[score < 0.5])):
         if len(wins) > 2:
-            yield f"{side}'s shortest win", wins.iloc[int(wins["plies"].argmin())]
+            yield Choice(f"{side}'s shortest win", wins.nsmallest(1, "plies"), "end")
     swings = findings.swings.loc[games.index]
     if swings["comeback"].eq(1).any():
-        yield "The greatest comeback", games.iloc[int(swings["lowest"].argmin())]
+        yield Choice("The greatest comeback", games.loc[[swings["lowest"].idxmin()]], "low point")
     if (best := findings.data.best_play) is not None:
-        yield from typical("Best play from the start", best[best["variant"] == name])
+        own = best[best["variant"] == name]
+        yield from _typical("Best play from the start", own, "start", BEST_PLAY_FOLDER)
 
 
 def _squares(board: Board) -> dict[int, str]:
@@ -54,13 +63,35 @@ def _hands(board: Board) -> list[dict[str, int]]:
     ]
 
 
-def _game(findings: Findings, name: str, label: str, row: "pd.Series[Any]") -> dict[str, Any]:
-    variant = findings.data.variants[name]
+def _first_ply(choice: Choice, marked: list[int]) -> int:
+    row = choice.game.iloc[0]
+    if choice.opens_at == "low point":
+        values = np.asarray(row["values"], float)[row["opening_plies"] :]
+        worst = np.nanargmin(values) if row["white_score"] > 0.5 else np.nanargmax(values)
+        return int(row["opening_plies"] + worst)
+    if choice.opens_at == "new move":
+        return marked[0] + 1
+    return len(row["moves"].split()) if choice.opens_at == "end" else 0
+
+
+def _game(findings: Findings, name: str, choice: Choice, stem: str) -> dict[str, Any]:
+    variant, row = findings.data.variants[name], choice.game.iloc[0]
+    uses = findings.uses.get(name)
+    if choice.folder == BEST_PLAY_FOLDER:
+        uses = findings.replay(name, choice.game)[1]
+    marked = [] if uses is None else uses.games["new_plies"][choice.game.index[0]]
+    result = result_words(
+        row["white_score"], "cut off" if findings.data.from_agents else "unfinished"
+    )
+    cause = "" if pd.isna(row["white_score"]) else f" ({row['termination']})"
     board = variant.board(row["start_fen"])
     squares = _squares(board)
     game = {
-        "label": label,
-        "result": f"{result_words(row['white_score']).capitalize()} ({row['termination']})",
+        "label": choice.label,
+        "result": result.capitalize() + cause,
+        "source": f"Game {game_number(row['run'], row['game'])} in {choice.folder}/{stem}.pgn",
+        "marked": marked,
+        "ply": _first_ply(choice, marked),
         "whiteFirst": board.turn,
         "firstNumber": int(board.fen().split()[-1]),
         "start": squares,
@@ -76,15 +107,10 @@ def _game(findings: Findings, name: str, label: str, row: "pd.Series[Any]") -> d
         changed = sorted({square for square, _ in before.items() ^ squares.items()})
         changes.append({square: squares.get(square, "") for square in changed})
         hands.append(_hands(board))
-    game |= {"changes": changes, "hands": hands if any(map(any, hands)) else None, "marked": []}
-    if name in findings.uses:
-        baseline = findings.data.variants[str(findings.data.baseline)]
-        use = new_rule.use(variant, baseline, row["start_fen"], row["moves"], row["termination"])
-        game["marked"] = use.new_plies
-    return game
+    return game | {"changes": changes, "hands": hands if any(map(any, hands)) else None}
 
 
-def viewer_data(findings: Findings) -> list[dict[str, Any]]:
+def viewer_data(findings: Findings, stems: Mapping[str, str]) -> list[dict[str, Any]]:
     variants = findings.data.variants
     return [
         {
@@ -95,5 +121,5 @@ def viewer_data(findings: Findings) -> list[dict[str, Any]]:
             "games": games,
         }
         for name in findings.names
-        if (games := [_game(findings, name, *choice) for choice in _choices(findings, name)])
+        if (games := [_game(findings, name, it, stems[name]) for it in _choices(findings, name)])
     ]

@@ -8,21 +8,50 @@ from urllib.parse import quote
 
 import jinja2
 
-from analysis.data import AnalysisError, StudyData
+from analysis.data import StudyData
 from analysis.findings import Findings
-from analysis.report import agents, balance, opening, pieces, play, trust, viewer
-from analysis.report.blocks import Block, Column, Figure, LeftOut, Section, Table, whole
-from analysis.report.cards import card
+from analysis.report import (
+    agents,
+    balance,
+    new_rule,
+    opening,
+    overview,
+    pieces,
+    play,
+    trust,
+    values,
+    viewer,
+)
+from analysis.report.blocks import (
+    Block,
+    Column,
+    Figure,
+    Lead,
+    LeftOut,
+    Section,
+    Table,
+    data_address,
+    whole,
+)
 from analysis.report.figures import Painter
-from analysis.report.files import file_stems, replacing, write_csv, write_pgn
-from variants.errors import FenError, IllegalMoveError
+from analysis.report.files import (
+    BEST_PLAY_FOLDER,
+    csv_text,
+    file_stems,
+    replacing,
+    write_csv,
+    write_pgn,
+)
+from analysis.verdict.conclusion import answer
+from analysis.verdict.settling import step
 
 GENERATOR = '<meta name="generator" content="azrun report 1">'
 _SECTIONS: dict[str, tuple[str, Callable[[Findings, Painter], Iterator[Block]]]] = {
     "balance": ("Balance", balance.balance),
     "holds": ("Does it hold?", balance.robustness),
-    "new-rule": ("The new rule", play.new_rule),
+    "new-rule": ("The new rule", new_rule.new_rule),
     "openings": ("Openings", opening.opening),
+    "pieces": ("Piece values", values.values),
     "play": ("How games go", play.play),
     "agents": ("The agents", agents.agents),
 }
@@ -32,15 +61,10 @@ _MOST_SKIPPED_SHOWN = 50
 def write_report(data: StudyData, folder: str | os.PathLike[str]) -> Path:
     """Writes index.html, summary.csv, games/, figures/ and tables/, and returns the page's path."""
     folder = Path(folder)
-    findings = Findings(data)
-    painter = Painter(findings.names, data.baseline)
-    try:
-        blocks = {name: list(build(findings, painter)) for name, (_, build) in _SECTIONS.items()}
-        games = viewer.viewer_data(findings)
-    except (FenError, IllegalMoveError) as error:
-        raise AnalysisError(
-            f"A stored game does not follow its variant's rules: {error}"
-        ) from error
+    findings = Findings.of(data)
+    painter, stems = Painter(findings.names, data.baseline), file_stems(findings.names)
+    blocks = {name: list(build(findings, painter)) for name, (_, build) in _SECTIONS.items()}
+    games = viewer.viewer_data(findings, stems)
     everything = [block for section in blocks.values() for block in section]
     skipped = _skipped(data)
 
@@ -54,20 +78,29 @@ def write_report(data: StudyData, folder: str | os.PathLike[str]) -> Path:
             written.add(path := folder / "figures" / f"{block.name}.svg")
             with replacing(path) as file:
                 file.write(block.svg)
-    stems = file_stems(findings.names)
-    for name, stem in stems.items():
-        written.add(path := folder / "games" / f"{stem}.pgn")
-        own = findings.whole_games[findings.whole_games["variant"] == name]
-        write_pgn(data.variants[name], own, path)
+    pgn_files: dict[str, list[str]] = {name: [] for name in stems}
+    for place, table in (("games", findings.whole_games), (BEST_PLAY_FOLDER, data.best_play)):
+        for name, stem in stems.items():
+            own = None if table is None else table[table["variant"] == name]
+            if own is not None and (len(own) or place == "games"):
+                pgn_files[name].append(f"{place}/{stem}.pgn")
+                written.add(path := folder / pgn_files[name][-1])
+                write_pgn(data.variants[name], own, path)
 
     page = _template().render(
         generator=GENERATOR,
         data=data,
         scope=trust.scope(findings),
-        cards=[card(findings, painter, name, stems[name]) for name in findings.names],
+        answer=answer(data),
+        step=step(findings),
+        ranking=overview.ranking(findings),
+        cards=overview.cards(findings),
+        rules={name: overview.rules(findings, name) for name in findings.names},
+        pgn_files=pgn_files,
+        summary=data_address("text/csv", csv_text(findings.summary)),
         checks=list(trust.checks(findings)),
         sections=[section for name in blocks if (section := _section(name, blocks[name]))],
-        left_out=[block.what for block in everything if isinstance(block, LeftOut)],
+        left_out=[block for block in everything if isinstance(block, LeftOut)],
         missing=[name for name in data.variants if name not in findings.names],
         method={**data.method, **trust.statistics(findings)},
         skipped=skipped,
@@ -91,13 +124,14 @@ def is_report(folder: Path) -> bool:
 
 
 def _remove_stale(folder: Path, written: set[Path]) -> None:
-    """Removes what the page before this one linked to and this one does not, and nothing else."""
+    """Removes what the page before this one named and this one does not, and nothing else."""
     if not is_report(folder):
         return
     earlier = (folder / "index.html").read_text(encoding="utf-8", errors="replace")
-    for pattern in ("figures/*.svg", "tables/*.csv", "games/*.pgn"):
+    for pattern in ("figures/*.svg", "tables/*.csv", "games/*.pgn", f"{BEST_PLAY_FOLDER}/*.pgn"):
         for path in set(folder.glob(pattern)) - written:
-            if f'href="{path.parent.name}/{quote(path.name)}"' in earlier:
+            name = path.relative_to(folder).as_posix()
+            if f'data-file="{name}"' in earlier or f'href="{quote(name)}"' in earlier:
                 path.unlink()
 
 
@@ -119,7 +153,9 @@ def _template() -> jinja2.Template:
 def _section(name: str, blocks: list[Block]) -> Section | None:
     figures = [block for block in blocks if isinstance(block, Figure)]
     tables = [block for block in blocks if isinstance(block, Table)]
-    return Section(name, _SECTIONS[name][0], figures, tables) if figures or tables else None
+    leads = [block for block in blocks if isinstance(block, Lead)]
+    section = Section(name, _SECTIONS[name][0], leads, figures, tables)
+    return section if leads or figures or tables else None
 
 
 def _skipped(data: StudyData) -> Table | None:

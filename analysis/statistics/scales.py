@@ -14,6 +14,11 @@ class Scale(Enum):
     COUNT = auto()  # values from 0 up, on log(1 + value)
     PLAIN = auto()
 
+    @property
+    def usual_spread(self) -> float:
+        """A cautious guess of the runs' standard deviation: 3 or 4 points of a rate, or 6%."""
+        return {Scale.RATE: 0.04, Scale.COUNT: 0.06, Scale.PLAIN: 0.0}[self]
+
     def possible(self, means: Floats) -> Floats:
         return np.clip(means, 0, 1) if self is Scale.RATE else means
 

@@ -42,6 +42,21 @@ def results():
 
 
 @pytest.fixture(scope="session")
+def runs(results):
+    def make(name, draws, white=None, **changes):
+        """Three runs of 400 games, with about this many draws and White wins."""
+        white = (400 - draws) // 2 if white is None else white
+        return pd.concat(
+            results(
+                white, draws + luck, 400 - white - draws - luck, variant=name, run=run, **changes
+            )
+            for run, luck in enumerate((-6, 0, 6) if 6 <= draws <= 394 - white else (0, 0, 0))
+        )
+
+    return make
+
+
+@pytest.fixture(scope="session")
 def study():
     def make(*tables, baseline=None, **fields):
         games = pd.concat(tables, ignore_index=True)
@@ -141,4 +156,8 @@ def full_study(random_games, tmp_path_factory):
         method={"Training": "<i>none</i>"},
         command="azrun study 'my study.toml'",
         notes=["A note."],
+        table_notes={"set_openings": ["1. e4 is left out for <u>some</u>."]},
+        starts=table({"parent": "<b>mine-2</b>", "score": 0.7}),
+        gains=table({"positions": 2000, "games": 100, "score": 0.64}),
+        seconds_a_run=30,
     )

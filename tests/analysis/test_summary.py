@@ -5,7 +5,7 @@ import pytest
 from analysis import AnalysisError, StudyData, summarise, verdicts
 from analysis.findings import Findings
 from analysis.report.trust import checks
-from analysis.verdict import verdict
+from analysis.verdict.verdicts import verdict
 
 PROMISED = """variant simulations headline runs games distinct_games white_wins draws black_wins
 cut_off draw_rate draw_rate_low draw_rate_high draw_difference draw_difference_low
@@ -15,21 +15,6 @@ draw_difference_high white_score white_score_low white_score_high opening_entrop
 def only_row(data):
     (row,) = summarise(data).to_dict("records")
     return row
-
-
-@pytest.fixture
-def runs(results):
-    def make(name, draws, white=None, **changes):
-        """Three runs of 400 games, with about this many draws and White wins."""
-        white = (400 - draws) // 2 if white is None else white
-        return pd.concat(
-            results(
-                white, draws + luck, 400 - white - draws - luck, variant=name, run=run, **changes
-            )
-            for run, luck in enumerate((-6, 0, 6))
-        )
-
-    return make
 
 
 def test_cut_off_games_are_neither_wins_nor_draws(results, study):
@@ -82,8 +67,9 @@ def test_a_row_for_each_variant_and_budget(runs, study):
 def test_verdicts_say_what_changed_and_what_cannot_be_told(runs, study):
     tables = runs("a", 120), runs("sharp", 60), runs("odds", 120, white=220), runs("same", 122)
     said = verdicts(study(*tables, baseline="a"))
-    assert "sharp has fewer draws: 15.0% against 30.0% (−15.0 points" in said["sharp"]
-    assert "odds is better for White: White scores 70.0% against 50.0%" in said["odds"]
+    assert "sharp has fewer draws (15% of games, down from 30%)" in said["sharp"]
+    assert "15.0% against 30.0% (−15.0 percentage points" in said["sharp"]
+    assert "odds is less fair, in White's favour (White scores 70%, up from 50%)" in said["odds"]
     assert said["same"].startswith("No difference found")
     assert "runs of each variant" in said["same"]
 
@@ -125,9 +111,9 @@ def test_a_plain_change_of_length_or_opening_is_told(runs, study):
         for line in range(9)
     )
     said = verdicts(study(*tables, baseline="a", sound=sound))
-    assert "Its games are shorter: 60 plies against 100." in said["b"]
-    assert "narrower: 3.0 sound moves a position against 10.0." in said["b"]
-    assert "Its " not in said["same"]
+    assert "shorter games (30 moves, down from 50)" in said["b"]
+    assert "a narrower opening (3.0 playable moves a turn, down from 10.0)" in said["b"]
+    assert said["same"].startswith("No difference found")
 
 
 def test_a_difference_between_single_runs_is_doubted(results, study):
@@ -198,12 +184,6 @@ def test_tables_that_do_not_fit_are_refused(results):
     }.items():
         with pytest.raises(AnalysisError, match=message):
             StudyData(*arguments)
-
-
-@pytest.mark.parametrize(("simulations", "games"), [(100, 10), (25_000, 50), (10**6, 200)])
-def test_a_costly_study_gets_larger_samples(study, results, simulations, games):
-    data = study(results(draws=400, plies=100, simulations=simulations))
-    assert len(Findings(data).sample("a", 1000)) == games
 
 
 @pytest.mark.parametrize(

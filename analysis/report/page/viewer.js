@@ -80,6 +80,14 @@
     shape(chart, "line", { x1: x, x2: x, y1: 0, y2: 100, stroke: "#d55e00", "stroke-width": 2 });
   }
 
+  // So that Back returns to the same game. Browsers limit how often a page may do this.
+  function remember() {
+    const picked = { variant: variants.indexOf(variant), game: variant.games.indexOf(game), ply };
+    try {
+      history.replaceState(picked, "");
+    } catch {}
+  }
+
   function show(wanted) {
     ply = Math.max(0, Math.min(wanted, game.san.length));
     drawBoard();
@@ -93,6 +101,7 @@
     const news = game.marked.includes(ply - 1) ? ` · ${game.san[ply - 1]} uses the new rule` : "";
     byId("status").textContent = `${game.result} · ply ${ply} of ${game.san.length}${news}`;
     const query = { variant: variant.name, fen: game.fen, moves: game.uci, ply, side: "both" };
+    remember();
     if (link) link.href = `${app}#play?${new URLSearchParams(query)}`;
     byId("first").disabled = byId("back").disabled = ply === 0;
     byId("last").disabled = byId("forward").disabled = ply === game.san.length;
@@ -115,17 +124,19 @@
     });
   }
 
-  function pickGame() {
+  function pickGame(start) {
     game = variant.games[byId("pick-game").selectedIndex];
     byId("next-new").hidden = !game.marked.length;
     listMoves();
-    show(game.marked.length ? game.marked[0] + 1 : 0);
+    byId("source").textContent = game.source;
+    show(start ?? game.ply);
   }
 
-  function pickVariant() {
+  function pickVariant(picked) {
     variant = variants[byId("pick-variant").selectedIndex];
     byId("pick-game").replaceChildren(...variant.games.map(({ label }) => new Option(label)));
-    pickGame();
+    byId("pick-game").selectedIndex = picked?.game ?? 0;
+    pickGame(picked?.ply);
   }
 
   const steps = {
@@ -151,11 +162,13 @@
     const { left, width } = byId("values").getBoundingClientRect();
     show(Math.round(((event.clientX - left) / width) * game.san.length));
   };
-  byId("pick-variant").onchange = pickVariant;
-  byId("pick-game").onchange = pickGame;
+  byId("pick-variant").onchange = () => pickVariant();
+  byId("pick-game").onchange = () => pickGame();
   byId("pick-variant").append(...variants.map(({ name }) => new Option(name)));
   const showsNewRule = variants.findIndex(({ games }) => games[0].marked.length);
-  byId("pick-variant").selectedIndex = Math.max(showsNewRule, 0);
+  const picked = variants[history.state?.variant]?.games[history.state.game] && history.state;
+  byId("pick-variant").selectedIndex = picked?.variant ?? Math.max(showsNewRule, 0);
   byId("viewer").hidden = false;
-  pickVariant();
+  pickVariant(picked);
+  addEventListener("hashchange", remember);
 })();

@@ -44,7 +44,7 @@ def test_budgets_are_ordered_by_strength_and_the_headline_is_in_simulations(resu
 @pytest.mark.parametrize(
     ("deep_results", "nodes", "words"),
     [
-        ([(30, 30), (55, 5)], 8000, "holds with more search. With a deep search of 8,000 nodes,"),
+        ([(30, 30), (55, 5)], 8000, "holds with more search."),
         ([(30, 30), (35, 25)], 8000, "too few to confirm the change in the draw rate with more"),
         ([(700, 300), (700, 300)], 50, "is smaller with less search"),
     ],
@@ -59,7 +59,7 @@ def test_the_first_screen_says_what_few_deep_games_show_and_miss(ladder):
     for words in (
         "at 100 simulations and with a deep search of 8,000 nodes.",
         "50% of 60 games of a are drawn (38 to 62), against 30% at 100 simulations",
-        "below 27 points in draws",
+        "under 27 points in draws",
     ):
         assert words in texts["Some differences are not confirmed in other play"]
 

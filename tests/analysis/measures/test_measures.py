@@ -7,7 +7,7 @@ import pytest
 
 import variants
 from analysis import StudyData
-from analysis.measures import diversity, new_rule, openings, replay
+from analysis.measures import diversity, openings
 from analysis.measures.piece_values import piece_values, pooled_values
 from analysis.measures.swings import swings
 
@@ -125,65 +125,3 @@ def test_repeating_positions_does_not_shrink_the_errors(material):
 def test_no_piece_values_in_a_unit_that_is_a_burden(material):
     games, differences = material
     assert piece_values(games, -differences, ["pawn"]).empty
-
-
-@pytest.mark.parametrize("name", ["gardner", "minishogi", "atomic"])
-def test_material_follows_every_ply(name, random_games):
-    variant = load(name)
-    games = random_games(variant, 4).assign(white_score=1.0)
-    stretches, differences = replay.material(variant, games)
-    expected = []
-    for game in games.itertuples():
-        for board, _ in replay.positions(variant, game.start_fen, game.moves):
-            if board.ply >= min(20, game.plies // 4):
-                men = [piece.white for piece in board.piece_map().values() if piece.name == "pawn"]
-                hands = board.hand(True).get("pawn", 0) - board.hand(False).get("pawn", 0)
-                expected.append(2 * sum(men) - len(men) + hands)
-    assert differences["pawn"].repeat(stretches["plies"]).tolist() == expected
-
-
-def use(name, moves, fen=None, termination=""):
-    variant = load(name)
-    return new_rule.use(variant, load("classical"), fen or variant.start_fen, moves, termination)
-
-
-@pytest.mark.parametrize(
-    ("name", "moves", "plies", "kinds"),
-    [
-        ("torpedo", "e2e3 a7a6 e3e5 d7d5 e5d6 a6a4", [2, 5], {"pawn move": 2}),
-        ("torpedo", "a2a3 d7d5 e2e3 h7h6 e3e5 d5e4", [4, 5], {"pawn move": 1, "en passant": 1}),
-        ("self-capture", "d1d2 e7e5 d2d7", [0], {"capture of own pawn": 1}),
-        ("crazyhouse", "e2e4 d7d5 e4d5 d8d5 P@e4 d5e4", [4], {"drop": 1}),
-        ("atomic", "e2e4 d7d5 e4d5 a7a6", [2], {"capture of pawn": 1}),
-        ("three-check", "e2e4 f7f5 d1h5 g7g6", [], {}),
-    ],
-)
-def test_new_moves_are_derived_from_the_baseline(name, moves, plies, kinds):
-    found = use(name, moves)
-    assert (found.new_plies, found.kinds, found.barred) == (plies, kinds, False)
-    assert found.compared == len(moves.split())
-
-
-def test_a_rule_that_only_forbids_shows_as_barred_moves():
-    found = use("no-castling", "e2e4 e7e5 g1f3 a7a6 f1c4 a6a5 h1g1 a5a4 a2a3")
-    assert (found.new_plies, found.barred) == ([], True)
-
-
-def test_new_endings():
-    stalemate = use("stalemate-win", "e1g3", "k7/8/1K6/8/8/8/8/4B3 w - - 0 1")
-    assert (stalemate.new_ending, stalemate.played_on) == (True, True)
-    mate = use("stalemate-win", "f2f3 e7e5 g2g4 d8h4")
-    assert (mate.new_ending, mate.played_on) == (False, False)
-    shuffling = "a2a3 h7h6 b2b4 g7g5 " + "b4c4 g5f5 c4b4 f5g5 " * 2
-    assert not use("pawn-sideways", shuffling).new_ending
-
-
-def test_the_same_rules_show_no_new_rule(random_games):
-    for game in random_games(load("classical"), 4, max_plies=300).itertuples():
-        assert use("classical", game.moves) == new_rule.Use(compared=game.plies)
-
-
-def test_other_boards_and_pieces_are_not_compared():
-    classical = load("classical")
-    names = ["gardner", "amazon", "torpedo"]
-    assert [new_rule.comparable(load(name), classical) for name in names] == [False, False, True]

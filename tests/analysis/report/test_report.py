@@ -1,17 +1,26 @@
+import base64
+import json
 import re
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 
 import variants
-from analysis import AnalysisError, StudyData, summarise, write_report
+from analysis import AnalysisError, StudyData, answer, summarise, write_report
 from analysis.report.figures import Painter
 from analysis.report.files import file_stems
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 ODD = "=<b>$x$ & co"
+
+
+def dead_links(text):
+    links = re.findall(r'<a [^>]*href="(?!data:)([^"]+)"', text)
+    assert links
+    return [link for link in links if link[0] != "#" or f'id="{link[1:]}"' not in text]
 
 
 @pytest.fixture(scope="module")
@@ -55,17 +64,23 @@ def visit(browser):
     assert not trouble
 
 
-def test_the_folder_holds_what_the_page_links_to(report, full_study):
+def test_the_page_names_every_file_and_sent_alone_has_no_dead_link(report, full_study):
     text = report.read_text("utf-8")
-    links = re.findall(r'<a [^>]*href="([^"#]+)"', text)
     files = {path for path in report.parent.rglob("*") if path.is_file()} - {report}
-    assert {report.parent / link.replace("%20", " ") for link in links} == files
+    assert {report.parent / it for it in re.findall(r'data-file="([^"]+)"', text)} == files
+    assert not dead_links(text)
+    held = re.search(r'download="summary.csv" href="data:text/csv;base64,([^"]+)"', text)[1]
+    assert base64.b64decode(held) == (report.parent / "summary.csv").read_bytes()
     assert len(list(report.parent.glob("figures/*.svg"))) >= 15
 
     table = pd.read_csv(report.parent / "summary.csv", dtype={"headline": str})
     assert table["headline"].tolist() == ["true", "false"] * 2
     assert table["draw_rate"].tolist() == pytest.approx(summarise(full_study)["draw_rate"].tolist())
     assert (report.parent / "games/gardner.pgn").read_text("utf-8").count("[Event ") == 45
+
+
+def test_the_published_page_has_no_dead_link():
+    assert not dead_links((Path(__file__).parents[3] / "docs/study/index.html").read_text("utf-8"))
 
 
 def test_names_stay_text_in_cells_and_figures(report):
@@ -81,7 +96,7 @@ def test_many_variants_get_a_panel_each_beside_the_baseline():
     )
     svg = Painter(names, "a").trend(table, "ply", "y", ("Ply", "Moves"))
     assert svg.count('id="axes_') == 6
-    assert {*names[1:], "Ply. Black line: a"} <= set(ElementTree.fromstring(svg).itertext())
+    assert {*names[1:], "Ply. Uncoloured: a"} <= set(ElementTree.fromstring(svg).itertext())
 
 
 def test_names_become_harmless_and_different_files():
@@ -96,7 +111,11 @@ def test_a_new_report_replaces_the_old_and_says_what_is_left_out(report, other_b
     assert not (folder / "games/gardner.pgn").exists()
     assert not (folder / "figures/sound-moves.svg").exists()
     assert (folder / "figures/mine.svg").exists()
-    for words in ("Sound moves in the opening", "One run is one opinion", "Trivially won endings"):
+    for words in (
+        "Playable moves in the opening",
+        "One run is one opinion",
+        "Trivially won endings",
+    ):
         assert words in first
     assert write_report(other_boards, folder).read_text("utf-8") == first
 
@@ -107,13 +126,16 @@ def test_a_damaged_game_is_a_clear_error(other_boards, tmp_path):
         write_report(data, tmp_path)
 
 
-def test_the_page_works_offline_on_a_phone(report, visit):
+def test_the_page_works_offline_on_a_phone(report, full_study, visit):
     page = visit(report)
-    assert page.locator(".verdict h2").all_inner_texts() == ["gardner", ODD]
-    assert page.locator(".verdict .sentence").first.bounding_box()["y"] < 600
-    assert "3 separate runs" in page.locator(".glance").inner_text()
-    assert page.locator(".glance").bounding_box()["y"] < 200
-    assert page.locator(".change").count() == 2
+    assert page.locator(".conclusion").all_inner_texts() == answer(full_study)
+    assert sorted(page.locator(".ranking a").all_inner_texts()) == [ODD, "gardner"]
+    box = page.locator(".ranking").bounding_box()
+    assert box["y"] + box["height"] < 740
+    ids = page.locator("[id]").evaluate_all("all => all.map(it => it.id)")
+    assert len(set(ids)) == len(ids)
+    assert "1. e4 is left out for <u>some</u>." in page.locator("#table-set-openings").inner_text()
+    assert re.search(r"<b>mine-2</b>\s+70.0%\s+\+100", page.locator("#table-training").inner_text())
     assert "onerror" in page.locator("#rules").inner_text()
     assert page.locator("main b, main dd i").count() == 0
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
@@ -126,6 +148,65 @@ def test_the_page_works_offline_on_a_phone(report, visit):
     assert page.locator("#board .piece").count() == 20
     page.keyboard.press("ArrowRight")
     assert "ply 1 of" in page.locator("#status").inner_text()
+
+
+def test_the_page_follows_dark_mode_and_prints_whole(report, visit):
+    page = visit(report)
+    brightness = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]"
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(brightness) < 50
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 688, "height": 1000})  # A4, less its margins
+    assert page.evaluate(brightness) == 255
+    hidden = """[...document.querySelectorAll("td, li, img")].filter(
+        it => !it.checkVisibility() || it.getBoundingClientRect().right > 688).length"""
+    assert page.evaluate(hidden) == 0
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator("details:not([open])").count() == 0
+
+
+def test_back_returns_to_the_same_game(report, visit):
+    page = visit(report)
+    page.select_option("#pick-variant", "gardner")
+    page.select_option("#pick-game", index=1)
+    page.click("#forward")
+
+    def shown():
+        parts = ("#status", "#source", "#moves")
+        return page.input_value("#pick-variant"), [page.inner_text(it) for it in parts]
+
+    before = shown()
+    page.goto("about:blank")
+    page.go_back()
+    assert shown() == before
+
+
+def test_each_game_of_the_viewer_is_in_a_pgn_file_and_opens_at_its_point(report):
+    shown = json.loads(re.search(r'id="game-data">(.*?)</script>', report.read_text("utf-8"))[1])
+    games = {(part["name"], game["label"]): game for part in shown for game in part["games"]}
+    assert ("gardner", "Best play from the start") in games
+    for game in games.values():
+        number, path = re.fullmatch(r"Game (\S+) in (.*)", game["source"]).groups()
+        texts = (report.parent / path).read_text("utf-8").split("[Event ")
+        (text,) = (it for it in texts if f'[Round "{number}"]' in it)
+        assert [it for it in text.split("\n\n")[1].split() if "." not in it][:-1] == game["san"]
+    new = games[ODD, "The new rule in play"]
+    win = next(game for game in games.values() if "shortest win" in game["label"])
+    assert (new["ply"], win["ply"]) == (new["marked"][0] + 1, len(win["san"]))
+
+
+def test_games_from_elsewhere_keep_their_tags_and_are_unfinished(random_games, tmp_path):
+    variant = variants.load("builtin:gardner")
+    tags = {"white": 'A "B"', "black": "?", "date": "2020.01.02", "white_rating": 1500.0}
+    games = random_games(variant, 2, max_plies=3, simulations=0, **tags).assign(
+        termination="unfinished"
+    )
+    page = write_report(StudyData({"gardner": variant}, None, games), tmp_path).read_text("utf-8")
+    assert "unfinished" in page
+    assert not re.search("cut.off", page, re.IGNORECASE)
+    pgn = (tmp_path / "games/gardner.pgn").read_text("utf-8")
+    for tag in (r'White "A \"B\""', 'Date "2020.01.02"', 'WhiteElo "1500"', 'Game "0.1"'):
+        assert f"[{tag}]" in pgn
 
 
 def test_games_replay_on_any_board(other_boards, visit, tmp_path):

@@ -7,7 +7,6 @@ import pytest
 import variants
 from analysis import StudyData, write_report
 from analysis.findings import Findings
-from analysis.measures import replay
 from analysis.report import viewer
 
 COPIES = 4
@@ -52,16 +51,6 @@ def test_every_figure_is_that_of_the_full_games(twins, name):
     pd.testing.assert_frame_equal(full[figures], stopped[figures], rtol=0.01)
 
 
-def test_material_counts_by_its_games_weight(random_games):
-    variant = variants.load("builtin:gardner")
-    games = random_games(variant, 2).assign(white_score=1.0)
-    plain, weighted = (
-        replay.material(variant, table)[0].groupby("game")["plies"].sum()
-        for table in (games, games.assign(weight=[1, 5]))
-    )
-    assert (weighted / plain).tolist() == [1, 5]
-
-
 def test_only_whole_games_are_shown(twins):
     page = (twins[1] / "index.html").read_text("utf-8")
     assert "close games have more than their share" in page
@@ -76,4 +65,4 @@ def test_a_study_without_one_whole_game_has_a_report(random_games, tmp_path):
     games = pd.concat([stop(random_games(it, 3, max_plies=6)) for it in rule_sets.values()])
     data = StudyData(rule_sets, "classical", games.assign(white_score=1.0, forecast=1.0))
     assert "None was played out" in write_report(data, tmp_path).read_text("utf-8")
-    assert viewer.viewer_data(Findings(data)) == []
+    assert viewer.viewer_data(Findings(data), dict.fromkeys(rule_sets, "")) == []

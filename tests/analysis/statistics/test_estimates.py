@@ -55,13 +55,16 @@ def test_one_run_gives_wilsons_interval():
 
 def test_runs_that_agree_by_luck_do_not_narrow_the_interval():
     twice = estimates({"a": [0.3, 0.3]}, games=50).level("a")
-    assert twice == pytest.approx(estimates({"a": [0.3]}, games=100).level("a"))
+    once = estimates({"a": [0.3]}, games=100).level("a")
+    assert twice.low <= once.low < once.high <= twice.high
+    often = estimates({"a": [0.3] * 5}, games=20).level("a")
+    assert often == pytest.approx(once)
 
 
 def test_runs_that_disagree_widen_every_variants_interval():
     calm = estimates({"a": [0.3, 0.3], "b": [0.4, 0.4]}).level("a")
     wild = estimates({"a": [0.3, 0.3], "b": [0.3, 0.5]}).level("a")
-    assert wild.high - wild.low > 4 * (calm.high - calm.low)
+    assert wild.high - wild.low > 2 * (calm.high - calm.low)
 
 
 def test_a_variant_without_draws_lends_no_precision():

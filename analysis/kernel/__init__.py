@@ -1,0 +1,1 @@
+"""Stored games, replayed in compiled code."""
