@@ -1,6 +1,6 @@
 """How a study was made, in words for its report."""
 
-from azrun.settings import MeasureSettings
+from azrun.settings import MeasureSettings, SelfPlaySettings, StudySettings
 from azrun.store.folder import Study
 from azrun.store.manifest import Manifest
 from variants.text import listed
@@ -27,6 +27,18 @@ def describe(study: Study) -> dict[str, str]:
         **_best_play(settings.measure),
         "Software": ", ".join(f"{name} {version}" for name, version in manifest.software.items()),
     }
+
+
+def unused_settings(settings: StudySettings) -> list[str]:
+    """A warning for each key that was given, and that another makes void."""
+    found = []
+    if settings.measure.margins and settings.opening.kind != "broad":
+        found.append('measure.margins is not used: it needs opening.kind = "broad".')
+    usual, kind = SelfPlaySettings(), settings.network.kind
+    for key in ("parallel_games", "games_per_task") if kind == "fast" else ():
+        if getattr(settings.self_play, key) != getattr(usual, key):
+            found.append(f'self_play.{key} is not used: it needs network.kind = "resnet".')
+    return found
 
 
 def _training(manifest: Manifest) -> str:

@@ -6,13 +6,16 @@ import pandas as pd
 import pyarrow
 
 from analysis import StudyData
+from analysis.wording import some
 from azrun.errors import DamagedFileError, StudyError
 from azrun.games import positions
 from azrun.measuring import method
+from azrun.measuring.games import WINNING_PIECES
 from azrun.measuring.plan import measurements
 from azrun.measuring.table import Measurement
 from azrun.store.folder import Study
 from azrun.store.runs import Run
+from variants.text import listed
 
 NOTES_IN_AN_ERROR = 5
 
@@ -43,7 +46,8 @@ def gather(study: Study) -> StudyData:
         headline_margin=settings.opening.margin if settings.opening.kind == "broad" else None,
         method=method.describe(study),
         command=manifest.command,
-        notes=[*notes, *_unplayable_openings(study)],
+        notes=[*notes, *method.unused_settings(settings)],
+        table_notes=table_notes(study),
         paired=manifest.paired,
         pretrained=manifest.adopting if manifest.shipped else (),
         parents=len(manifest.shipped.digests) if manifest.shipped else None,
@@ -78,10 +82,30 @@ def _what_is_missing(run: Run, wanted: list[Measurement]) -> list[str]:
     return []
 
 
+def table_notes(study: Study) -> dict[str, list[str]]:
+    """Why a table lacks some variants."""
+    return {"set_openings": _unplayable_openings(study), "won_endings": _untested_endings(study)}
+
+
 def _unplayable_openings(study: Study) -> list[str]:
     return [
-        f'The opening "{opening}" cannot be played in {name}: {reason}'
+        f'The opening "{opening}" is left out for {name}, whose rules forbid it or end the game.'
         for name, variant in study.variants.items()
         for opening in study.settings.measure.set_openings
-        if (reason := positions.why_unplayable(variant, opening))
+        if positions.why_unplayable(variant, opening)
+    ]
+
+
+def _untested_endings(study: Study) -> list[str]:
+    if not study.settings.measure.ending_games:
+        return ["Won endings were not tested, since measure.ending_games is 0."]
+    untested: dict[str, list[str]] = defaultdict(list)
+    for name, variant in study.variants.items():
+        pieces = [it for it in WINNING_PIECES if not positions.wins_against_bare_king(variant, it)]
+        if pieces:
+            untested[listed(pieces, "or")].append(name)
+    return [
+        f"King and {pieces} against king was not tested in {some(names, 10)}: under those rules "
+        "it is not known to be a win. So some draws may be won games that the agents let slip."
+        for pieces, names in untested.items()
     ]

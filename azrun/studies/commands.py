@@ -7,12 +7,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
+from azrun.measuring import method
 from azrun.networks.choice import network_for
 from azrun.settings import StudySettings
 from azrun.store import shipped
@@ -50,6 +51,8 @@ class Report:
     verdicts: dict[str, str]  # a sentence for each variant
     notes: list[str]  # what is missing, and why
     failed: list[str]  # the names of the runs that failed
+    answer: list[str] = field(default_factory=list)  # the sentences of the page's first screen
+    next_step: str = ""  # what would settle an open question
 
 
 def study(
@@ -89,6 +92,8 @@ def study(
             listener(Notice(_outline(opened, count())))
             for notice in starts.notices(opened):
                 listener(notice)
+            for text in method.unused_settings(opened.settings):
+                listener(Notice(text, warning=True))
             estimate.announce(opened, pool, count(), listener, local=scheduler is None)
             failures = drive(opened, pool, count, listener, train=True, measure=True)
         if all(run.name in failures for run in opened.runs):
@@ -252,7 +257,8 @@ def _write_report(opened: Study, listener: Listener) -> Report:
     data = gather(opened)
     path = analysis.write_report(data, opened.folder / "report")
     failed = [run.name for run in opened.runs if run.failure is not None]
-    return Report(path, analysis.summarise(data), analysis.verdicts(data), list(data.notes), failed)
+    said = analysis.summarise(data), analysis.verdicts(data), list(data.notes), failed
+    return Report(path, *said, analysis.answer(data), analysis.next_step(data))
 
 
 def _existing(folder: PathLike) -> Path:
