@@ -1,18 +1,15 @@
 """The commands study, train, evaluate and report."""
 
-import math
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 import azrun
 from azrun.cli.progress import Display
-from azrun.console import complain, console, plain, say, table
-
-if TYPE_CHECKING:
-    from azrun.studies.commands import Report
+from azrun.cli.summary import show
+from azrun.console import complain, say
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A study's folder.")]
 Workers = Annotated[
@@ -69,7 +66,7 @@ def study(
             scheduler=scheduler,
             listener=display,
         )
-    _show(result)
+    show(result)
     if result.failed:
         complain("Some runs failed, and the report is without them. Run again to retry them.")
         raise typer.Exit(1)
@@ -128,7 +125,7 @@ def report(folder: Folder) -> None:
     """Write the report of the games that a folder holds."""
     with Display() as display:
         result = azrun.report(folder, listener=display)
-    _show(result)
+    show(result)
 
 
 def _split(given: str) -> list[str]:
@@ -136,34 +133,3 @@ def _split(given: str) -> list[str]:
     if "," in given and len(given) < 256 and Path(given).is_file():
         return [given]
     return [name.strip() for name in given.split(",") if name.strip()]
-
-
-def _show(result: "Report") -> None:
-    rows = result.summary[result.summary["headline"]].to_dict("records")
-    columns: dict[str, list[str]] = {
-        "Variant": [str(row["variant"]) for row in rows],
-        "Games": [f"{row['games']:,}" for row in rows],
-        "Draws, %": [_interval(row, "draw_rate") for row in rows],
-        "Difference": [_interval(row, "draw_difference", "+") for row in rows],
-        "White's score, %": [_interval(row, "white_score") for row in rows],
-        "Cut off": [f"{row['cut_off']:,}" if row["cut_off"] else "" for row in rows],
-    }
-    columns = {heading: cells for heading, cells in columns.items() if any(cells)}
-    out = console()
-    out.print()
-    out.print(table(list(columns), zip(*columns.values(), strict=True)))
-    out.print(f"At {rows[0]['simulations']:,} simulations a move, with 95% intervals.", style="dim")
-    for sentence in result.verdicts.values():
-        out.print(plain(f"\n{sentence}"), soft_wrap=not out.is_terminal)
-    if result.notes:
-        out.print(plain("\n".join(["", *result.notes]), "yellow"), soft_wrap=True)
-    say(f"\nReport: {result.path.absolute()}", "bold", to=out)
-
-
-def _interval(row: dict[Any, Any], column: str, sign: str = "") -> str:
-    value, low, high = (100 * row[column + end] for end in ("", "_low", "_high"))
-    if math.isnan(value) or (sign and value == low == high == 0):
-        return ""
-    if math.isnan(low):
-        return f"{value:{sign}.1f}"
-    return f"{value:{sign}.1f} ({low:{sign}.0f} to {high:{sign}.0f})"
