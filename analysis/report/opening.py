@@ -25,7 +25,8 @@ from analysis.statistics.estimates import Estimates, columns
 from analysis.verdict.claims import Sureness
 from analysis.verdict.conclusion import clause
 from analysis.verdict.verdicts import Verdicts
-from analysis.wording import large, number, percent, some
+from analysis.wording import large, number, percent
+from variants.text import listed
 
 _PLACES = ("Best", "Second", "Third")
 
@@ -204,7 +205,9 @@ def _in_words(findings: Findings, sound: Estimates) -> str:
     else:
         text += " Too few openings were counted to compare the others with it."
     hints = [f"{name} {it}" for name, it in said.items() if it and it.sureness is Sureness.HINT]
-    return text + f" There is a hint, which could be chance, that {some(hints)}." * bool(hints)
+    if len(hints) > 2:
+        return f"{text} Of {len(hints)} more there is only a hint, which could be chance."
+    return text + f" There is a hint, which could be chance, that {listed(hints)}." * bool(hints)
 
 
 def _plies(lines: pd.DataFrame | None) -> str:

@@ -77,7 +77,8 @@ def claims(
 ) -> dict[str, Claim]:
     """By topic. `other` is the baseline, unless the test allows for `any_pair`.
 
-    That stricter test gives no hints. A study of revisions takes it throughout.
+    That is stricter: what the usual test would find is only a hint. A study of revisions
+    takes it throughout.
     """
     any_pair |= findings.data.focus is not None
     tests = REVISIONS * max(math.comb(len(findings.names), 2), 1)
@@ -86,14 +87,19 @@ def claims(
         change = estimates.between(name, other, tests) if any_pair else estimates.difference(name)
         if math.isnan(change.estimate):
             continue
-        sureness = Sureness.NONE
+        sureness, rate = Sureness.NONE, ALARM_RATE if topic in RESULT_TOPICS else REMARK_RATE
+        hinted = change.low * change.high > 0
+        if any_pair:
+            hinted = (
+                hinted and estimates.between(name, other, len(findings.names) - 1).p_value < rate
+            )
         if math.isnan(change.p_value):
             sureness = Sureness.TOO_FEW
         elif any_pair and same_rules(findings, name, other):
             pass
-        elif change.p_value < (ALARM_RATE if topic in RESULT_TOPICS else REMARK_RATE):
+        elif change.p_value < rate:
             sureness = sure_of_a_finding(findings)
-        elif change.low * change.high > 0 and not any_pair:
+        elif hinted:
             sureness = Sureness.HINT
         levels = estimates.mean(name), estimates.mean(other)
         label, aside = _label(topic, change), ""

@@ -24,10 +24,10 @@ def differences(findings: Findings, name: str, other: str) -> tuple[str, str]:
     if found := [str(claim) for claim in said.values() if claim.found]:
         return f"Compared with {other}, {name} {listed(found)}.", rest
     draws, score = (" against ".join(map(rough_percent, said[it].levels)) for it in RESULT_TOPICS)
-    return (
-        f"No clear difference between {name} and {other} (draws {draws}; White's score {score}).",
-        rest,
-    )
+    text = f"No clear difference between {name} and {other} (draws {draws}; White's score {score})"
+    if hints := [said[it].words for it in RESULT_TOPICS if said[it].sureness is Sureness.HINT]:
+        text += f", though there is a hint that it {listed(hints)}"
+    return f"{text}.", rest
 
 
 def compare(data: StudyData, name: str, other: str) -> str:

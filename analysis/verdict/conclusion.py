@@ -16,7 +16,7 @@ from analysis.verdict.verdicts import (
     could_be_missed,
     open_topic,
 )
-from analysis.wording import number, rough_percent, sentence, some
+from analysis.wording import counted, number, rough_percent, sentence, some
 from variants.text import listed
 
 _ELSEWHERE = "the games come from elsewhere, so the players may be the cause as much as the rules"
@@ -258,7 +258,10 @@ def _doubts_alone(findings: Findings, names: list[str], sides: dict[str, str]) -
     strong = findings.budgets[findings.strongest].score
     seen = {name: {1: "White", -1: "Black"}.get(strong.side(name, 0.5)) for name in names}
     if others := [name for name in names if seen[name] not in (None, sides.get(name))]:
-        return f"stronger play favours {seen[others[0]]} in {others[0]}"
+        name = others[0]
+        games = counted(findings.budgets[findings.strongest].counts["games"][name], "game")
+        share = rough_percent(strong.mean(name))
+        return f"stronger play favours {seen[name]} in {name} (White scores {share} in {games})"
     if not sides:
         return "stronger play shows no clear edge either"
     if all(seen[name] for name in sides):

@@ -131,7 +131,8 @@ def test_a_revision_is_judged_more_strictly_and_the_same_rules_never_differ(runs
     data = study(runs("a", 120), runs("b", 98), runs("c", 40), baseline="a")
     assert "has fewer draws" in verdicts(data)["b"]
     assert compare(data, "b", "a").startswith("No clear difference")
-    assert "fewer draws" not in verdicts(replace(data, focus=("b", "a")))["b"]
+    assert "a hint that it has fewer draws" in compare(data, "b", "a")
+    assert verdicts(replace(data, focus=("b", "a")))["b"].startswith("No difference found")
     twins = replace(data, variants=dict.fromkeys("abc", variants.load("builtin:gardner")))
     assert compare(twins, "c", "a") == "The rules of c are the same as those of a."
 
