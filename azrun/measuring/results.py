@@ -1,6 +1,7 @@
 """From the files of a study's folder to the tables that `analysis` reads."""
 
 from collections import defaultdict
+from typing import Any
 
 import pandas as pd
 import pyarrow
@@ -32,7 +33,9 @@ def gather(study: Study) -> StudyData:
                 found[measurement.table.name].append(rows)
         notes += _what_is_missing(run, wanted)
 
-    tables = {name: pd.concat(frames, ignore_index=True) for name, frames in found.items()}
+    tables: dict[str, Any] = {
+        name: pd.concat(frames, ignore_index=True) for name, frames in found.items()
+    }
     if "games" not in tables:
         problem = (
             f"No games have been measured in {study.folder}. `azrun status` shows how far it is, "
