@@ -7,7 +7,8 @@ import typer
 
 import azrun
 from azrun.cli.progress import Display
-from azrun.cli.studies import Baseline, Scheduler, StartFrom, Workers, _show
+from azrun.cli.studies import Baseline, Scheduler, StartFrom, Workers
+from azrun.cli.summary import show
 from azrun.console import complain
 
 
@@ -38,7 +39,7 @@ def try_rules(
             scheduler=scheduler,
             listener=display,
         )
-    _show(result)
+    show(result)
     if result.failed:
         complain("Some runs failed, and the report is without them. Run again to retry them.")
         raise typer.Exit(1)

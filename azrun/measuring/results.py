@@ -1,18 +1,25 @@
 """From the files of a study's folder to the tables that `analysis` reads."""
 
+import math
 from collections import defaultdict
+from typing import Any
 
 import pandas as pd
 import pyarrow
 
 from analysis import StudyData
+from analysis.wording import some
 from azrun.errors import DamagedFileError, StudyError
 from azrun.games import positions
 from azrun.measuring import method
+from azrun.measuring.games import WINNING_PIECES
 from azrun.measuring.plan import measurements
 from azrun.measuring.table import Measurement
+from azrun.store.files import read_lines
 from azrun.store.folder import Study
 from azrun.store.runs import Run
+from azrun.training.starts import parent_name
+from variants.text import listed
 
 NOTES_IN_AN_ERROR = 5
 
@@ -29,14 +36,16 @@ def gather(study: Study) -> StudyData:
                 found[measurement.table.name].append(rows)
         notes += _what_is_missing(run, wanted)
 
-    tables = {name: pd.concat(frames, ignore_index=True) for name, frames in found.items()}
-    tables.pop("gains", None)
+    tables: dict[str, Any] = {
+        name: pd.concat(frames, ignore_index=True) for name, frames in found.items()
+    }
     if "games" not in tables:
         problem = (
             f"No games have been measured in {study.folder}. `azrun status` shows how far it is, "
             "and `azrun evaluate` measures the agents that are trained."
         )
         raise StudyError("\n".join([problem, *notes[:NOTES_IN_AN_ERROR]]))
+    tried = [it for it in manifest.revisions if it in set(tables["games"]["variant"].unique())]
     return StudyData(
         variants=study.variants,
         baseline=manifest.baseline,
@@ -44,12 +53,31 @@ def gather(study: Study) -> StudyData:
         headline_margin=settings.opening.margin if settings.opening.kind == "broad" else None,
         method=method.describe(study),
         command=manifest.command,
-        notes=[*notes, *_unplayable_openings(study)],
+        notes=[*notes, *method.unused_settings(settings)],
+        table_notes=table_notes(study),
         paired=manifest.paired,
         pretrained=manifest.adopting if manifest.independent else (),
         parents=manifest.independent,
+        starts=_starts(study) if settings.training.start == "best" else None,
+        focus=(tried[-1], tried[-2]) if len(tried) > 1 else None,
+        sharpen=manifest.command if manifest.revisions else "",
+        seconds_a_run=_seconds_a_run(study),
         **tables,
     )
+
+
+def _starts(study: Study) -> pd.DataFrame:
+    rows = []
+    for run in study.runs:
+        parent = parent_name(study.manifest, run.variant)
+        score = study.manifest.rules[run.variant].scores.get(parent, math.nan)
+        rows.append({"variant": run.variant, "run": run.number, "parent": parent, "score": score})
+    return pd.DataFrame(rows)
+
+
+def _seconds_a_run(study: Study) -> float | None:
+    entries = reversed(read_lines(study.folder / "log.jsonl"))
+    return next((it["seconds"] for it in entries if "seconds" in it), None)
 
 
 def table_of(measurement: Measurement, notes: list[str]) -> pd.DataFrame | None:
@@ -79,10 +107,30 @@ def _what_is_missing(run: Run, wanted: list[Measurement]) -> list[str]:
     return []
 
 
+def table_notes(study: Study) -> dict[str, list[str]]:
+    """Why a table lacks some variants."""
+    return {"set_openings": _unplayable_openings(study), "won_endings": _untested_endings(study)}
+
+
 def _unplayable_openings(study: Study) -> list[str]:
     return [
-        f'The opening "{opening}" cannot be played in {name}: {reason}'
+        f'The opening "{opening}" is left out for {name}, whose rules forbid it or end the game.'
         for name, variant in study.variants.items()
         for opening in study.settings.measure.set_openings
-        if (reason := positions.why_unplayable(variant, opening))
+        if positions.why_unplayable(variant, opening)
+    ]
+
+
+def _untested_endings(study: Study) -> list[str]:
+    if not study.settings.measure.ending_games:
+        return ["Won endings were not tested, since measure.ending_games is 0."]
+    untested: dict[str, list[str]] = defaultdict(list)
+    for name, variant in study.variants.items():
+        pieces = [it for it in WINNING_PIECES if not positions.wins_against_bare_king(variant, it)]
+        if pieces:
+            untested[listed(pieces, "or")].append(name)
+    return [
+        f"King and {pieces} against king was not tested in {some(names, 10)}: under those rules "
+        "it is not known to be a win. So some draws may be won games that the agents let slip."
+        for pieces, names in untested.items()
     ]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
+from azrun.measuring import method
 from azrun.networks.choice import network_for
 from azrun.settings import FEWEST_POSITIONS, MOST_RUNS
 from azrun.store.folder import open_study
@@ -82,8 +83,11 @@ def study(
             listener(Notice(running.outline(opened, count())))
             for notice in starts.notices(opened):
                 listener(notice)
+            for text in method.unused_settings(opened.settings):
+                listener(Notice(text, warning=True))
             estimate.announce(opened, pool, count(), listener, local=scheduler is None)
-            failures = drive(opened, pool, count, listener, train=True, measure=True)
+            with running.timing(opened):
+                failures = drive(opened, pool, count, listener, train=True, measure=True)
         if all(run.name in failures for run in opened.runs):
             raise running.failure_of(failures)
         return running.write_report(opened, listener)

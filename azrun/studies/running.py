@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,6 +38,8 @@ class Report:
     verdicts: dict[str, str]  # a sentence for each variant
     notes: list[str]  # what is missing, and why
     failed: list[str]  # the names of the runs that failed
+    answer: list[str] = field(default_factory=list)  # the sentences of the page's first screen
+    next_step: str = ""  # what would settle an open question
 
 
 def seeded(settings: StudySettings, seed: int | None) -> StudySettings:
@@ -82,6 +84,17 @@ def executor_for(
     append_line(folder / "cluster.jsonl", entry | {"tasks": cluster.traffic()})
 
 
+@contextmanager
+def timing(study: Study) -> Iterator[None]:
+    """Log the seconds that a run takes, if whole runs are all that there is to do."""
+    new = [it for it in study.runs if not it.path.exists()]
+    is_whole, began = all(it.trained or it in new for it in study.runs), time.monotonic()
+    yield
+    if new and is_whole:
+        seconds = round((time.monotonic() - began) / len(new), 3)
+        append_line(study.folder / "log.jsonl", {"time": round(time.time(), 3), "seconds": seconds})
+
+
 def write_report(opened: Study, listener: Listener) -> Report:
     listener(Notice("Writing the report."))
     import analysis
@@ -90,7 +103,8 @@ def write_report(opened: Study, listener: Listener) -> Report:
     data = gather(opened)
     path = analysis.write_report(data, opened.folder / "report")
     failed = [run.name for run in opened.runs if run.failure is not None]
-    return Report(path, analysis.summarise(data), analysis.verdicts(data), list(data.notes), failed)
+    said = analysis.summarise(data), analysis.verdicts(data), list(data.notes), failed
+    return Report(path, *said, analysis.answer(data), analysis.next_step(data))
 
 
 def outline(opened: Study, workers: int) -> str:

@@ -88,7 +88,7 @@ def test_each_edit_is_a_revision_with_as_much_training_as_the_first(tried):
     assert len({it.positions for it in manifest.runs(tried.out)}) == 1
     assert azrun.results(tried.out).focus == ("my game-3", "my game-2")
     assert all(
-        name in " ".join(report.conclusion) for name in ("my game-3", "my game-2", "gardner")
+        name in " ".join(report.answer) for name in ("my game-3", "my game-2", "gardner")
     )
 
 
