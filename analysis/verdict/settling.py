@@ -73,7 +73,7 @@ def step(findings: Findings) -> Step | None:
     if not data.command.startswith("azrun study "):
         return Step(f"{aim} would take {cost}.")
     command = re.sub(r" --runs[ =]\d+", "", data.command)
-    return Step(f"{aim} takes {cost}, in the same folder:", f"{command} --runs {wanted}")
+    return Step(f"{aim} takes {cost}, with the same --out:", f"{command} --runs {wanted}")
 
 
 def next_step(data: StudyData) -> str:

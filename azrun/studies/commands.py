@@ -72,7 +72,8 @@ def study(
     with running.working_in(folder):
         settings = planning.settings_for(folder, study_file, scratch, listener)
         if runs is not None:
-            training = settings.training.model_copy(update={"runs": runs, "fill_to_agents": 0})
+            fill = min(settings.training.fill_to_agents, runs * len(chosen))
+            training = settings.training.model_copy(update={"runs": runs, "fill_to_agents": fill})
             settings = settings.model_copy(update={"training": training})
         settings = starts.forced(settings) if source else settings
         request = Request(settings, chosen, base, command, source=source)

@@ -48,7 +48,7 @@ class Parents:
         return found
 
     def supply(self, study: Study) -> None:
-        """Write the agents that runs still need. A lost one is carried again, if it is to be had."""
+        """Write the runs' parents. A lost one is carried again, if it is to be had."""
         for run in study.runs:
             parent, origin = study.manifest.rules[run.variant].parent, run.origin
             if not (parent and origin):
