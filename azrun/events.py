@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-Stage = Literal["training", "measuring"]
+Stage = Literal["training", "measuring", "solving"]
 
 
 @dataclass(frozen=True)

@@ -32,16 +32,21 @@ def format_game(
     if start_fen != _USUAL_START:
         header |= {"SetUp": "1", "FEN": start_fen}
 
+    # Wraps at 79 columns, far faster than textwrap.
+    lines = re.findall(r"\S.{0,78}(?= |$)", " ".join([*numbered(start_fen, san), result]))
+    return "\n".join(
+        [*(f'[{tag} "{_escape(text)}"]' for tag, text in header.items()), "", *lines, "", ""]
+    )
+
+
+def numbered(start_fen: str, san: Sequence[str]) -> list[str]:
+    """The words of a line: its moves, and their numbers."""
     fields = start_fen.split()
     first_ply = 2 * int(fields[-1]) + (fields[1] == "b")
     words = [f"{first_ply // 2}..."] if first_ply % 2 and san else []
     for ply, move in enumerate(san, first_ply):
         words += [move] if ply % 2 else [f"{ply // 2}.", move]
-    # Wraps at 79 columns, far faster than textwrap.
-    lines = re.findall(r"\S.{0,78}(?= |$)", " ".join([*words, result]))
-    return "\n".join(
-        [*(f'[{tag} "{_escape(text)}"]' for tag, text in header.items()), "", *lines, "", ""]
-    )
+    return words
 
 
 def _escape(text: str) -> str:
