@@ -74,6 +74,24 @@ def repeating_game(random):
     )
 
 
+def cramped_game(random):
+    """So few moves that brute force sees who must repeat, or whose clock runs out."""
+    files, ranks = random.choice([(2, 3), (3, 2), (2, 4), (3, 3)])
+    moves = {side: random.choice(["mW", "mF", "msW", "W", "mfWbF"]) for side in ("white", "black")}
+    piece = {"letter": "a", "moves": moves, "resets_clock": random.random() < 0.5}
+    return {
+        "files": files,
+        "ranks": ranks,
+        "start": placement(random, files, ranks, random.choice(["Kk", "KkA", "Kka", "KkAa"])),
+        "pieces": {"king": {"letter": "k", "moves": "mW"}, "piece": piece},
+        "repetition_count": random.choice([2, 2, 2, 3, 0]),
+        "repetition": random.choice(["repeater-loses", "repeater-wins", "draw"]),
+        "stalemate": random.choice(["draw", "draw", "stalemated-side-loses"]),
+        "move_clock": random.choice([0, 3, 4, 50]),
+        "move_clock_result": result(random, "last-mover"),
+    }
+
+
 def row_game(random):
     gravity = random.random() < 0.75
     files, ranks = random.choice([(3, 4), (4, 3), (3, 3), (2, 5), (5, 2)] if gravity else [(3, 3)])
