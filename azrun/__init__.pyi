@@ -2,6 +2,7 @@ from .arena.matches import play_match as play_match
 from .arena.rating import rate as rate
 from .benchmark.bench import bench as bench
 from .errors import StudyError as StudyError
+from .search.solving import solve as solve
 from .studies.commands import evaluate as evaluate
 from .studies.commands import report as report
 from .studies.commands import results as results

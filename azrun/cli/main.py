@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from azrun.cli import analyse, bench, play, serve, status, strength, studies, uci, variants
+from azrun.cli import analyse, bench, play, serve, solve, status, strength, studies, uci, variants
 from azrun.cli.usage import Command, Group
 from azrun.console import complain
 
@@ -29,6 +29,7 @@ app.command(cls=Command)(studies.evaluate)
 app.command(cls=Command)(studies.report)
 app.command(cls=Command)(status.status)
 app.command(cls=Command)(analyse.analyse)
+app.command(cls=Command)(solve.solve)
 app.command(cls=Command)(play.play)
 app.command(cls=Command)(serve.serve)
 app.command(cls=Command)(uci.uci)

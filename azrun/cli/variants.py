@@ -92,13 +92,21 @@ def check(
     ] = 100,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="The random moves follow it.")] = 0,
 ) -> None:
-    """Say the rules back, play random games, and warn of what looks unintended."""
+    """Look for a forced win, say the rules, play random games, and warn of what looks amiss."""
     import variants
+    from azrun.cli.progress import Display
+    from azrun.search.proof.prover import short_proof
     from variants.explain import check as checking
+    from variants.notation.pgn import numbered
 
-    with _patience():
+    with patience():
         loaded = variants.load(variant, name=name)
         loaded.board()
+    proof = short_proof(loaded, listener=Display())
+    if proof:
+        _say(proof.sentence)
+        _say(" ".join(numbered(proof.fen, proof.line)), "  ")
+        _say("")
     _present(loaded)
     _say("")
     _say(f"Games of random moves: {games}")
@@ -109,7 +117,8 @@ def check(
     for warning in findings.warnings:
         _say(warning, "Warning: ")
     if not findings.warnings:
-        _say("Nothing looks unintended.")
+        is_won = proof and proof.white_score != 0.5
+        _say(f"Nothing {'but the forced win ' if is_won else ''}looks unintended.")
 
 
 @app.command(cls=Command)
@@ -193,7 +202,7 @@ def import_ini(
 
 
 @contextmanager
-def _patience() -> Iterator[None]:
+def patience() -> Iterator[None]:
     """Explains the wait, if there is one."""
     notice = "Compiling. The move generator takes up to a minute, the first time only."
     timer = threading.Timer(5, typer.echo, [notice], {"err": True})

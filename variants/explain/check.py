@@ -7,7 +7,7 @@ from typing import Literal
 from variants.board import Board
 from variants.explain import phrases
 from variants.explain.describe import parent_of
-from variants.explain.playtest import MAX_PLIES, Playtest, forced_win, play_randomly
+from variants.explain.playtest import MAX_PLIES, Playtest, play_randomly
 from variants.explain.reach import Reach, destinations
 from variants.language import betza
 from variants.language.regions import square_name, squares
@@ -64,8 +64,6 @@ def _start(rules: Rules, board: Board) -> Iterator[str]:
         return
     if board.is_check():
         yield "The side to move starts in check."
-    if line := forced_win(board):
-        yield f"{line.winner} can force a win on the first moves: {' '.join(line.moves)}."
     for square, piece in sorted(board.piece_map().items()):
         side = WHITE if piece.white else BLACK
         if square not in squares(rules.pieces[piece.name].region, side, rules.files, rules.ranks):

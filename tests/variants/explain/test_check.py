@@ -6,8 +6,7 @@ from variants.explain.playtest import play_randomly
 
 
 @pytest.mark.parametrize("name", variants.builtin_names())
-def test_no_builtin_looks_unintended(name, monkeypatch):
-    monkeypatch.setattr("variants.explain.playtest.SEARCHED_POSITIONS", 100)
+def test_no_builtin_looks_unintended(name):
     assert check(variants.load(name), games=1).warnings == []
 
 
@@ -26,9 +25,7 @@ def test_no_builtin_looks_unintended(name, monkeypatch):
         ('pieces.knight.moves = "bN"\npieces.pawn.promotes_to = ["rook"]', "knight can never move"),
         ('goal = { pieces = ["pawn"], region = "a1" }', "The goal cannot be reached: no pawn"),
         ('goal = { region = "c5", count = 2 }', "too few squares"),
-        ('goal = { region = "rank 3" }', "White can force a win on the first moves"),
         ('goal = { region = "rank 2" }', "over before it begins"),
-        ('start = "k4/5/1K3/5/4R"', "White can force a win on the first moves: Re5#"),
         ('start = "k3r/5/5/5/4K"', "starts in check"),
         ('pieces.king.region = "a1-c2"', "White's king starts on e1, outside its region"),
         ("row.length = 6", "does not fit"),
@@ -53,17 +50,9 @@ def test_no_builtin_looks_unintended(name, monkeypatch):
         ),
     ],
 )
-def test_what_looks_unintended_gets_a_warning(define, text, warning, monkeypatch):
-    monkeypatch.setattr("variants.explain.playtest.SEARCHED_POSITIONS", 100)
+def test_what_looks_unintended_gets_a_warning(define, text, warning):
     warnings = check(define(text, "gardner"), games=2).warnings
     assert any(warning in it for it in warnings), warnings
-
-
-def test_a_forced_win_for_the_second_player_is_found(define):
-    variant = define("files = 2\nranks = 1\nrow.length = 2", "connect-four")
-    assert not any("force" in it for it in check(variant, games=1).warnings)
-    variant = define('row = { length = 2, result = "row-maker-loses" }\nfiles = 2', "connect-four")
-    assert any("can force" in it for it in check(variant, games=1).warnings)
 
 
 def test_a_start_in_which_a_king_can_be_taken_is_a_fault_of_the_definition(define):
