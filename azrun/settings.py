@@ -259,6 +259,7 @@ class MeasureSettings(Settings):
     best_play_book: int = Field(
         0, ge=0, le=1_000_000, description="Positions in a book that analyses that game as it goes."
     )
+    proof: bool = Field(False, description="Look for a forced result, for a second or two.")
     ending_games: Count = Field(10, description="Games from each trivially won ending.")
     match_games: Count = Field(
         0, description="Games between neighbouring budgets, and against the baseline's agent."

@@ -16,6 +16,7 @@ from azrun.cli import (
     play,
     revisions,
     serve,
+    solve,
     status,
     strength,
     studies,
@@ -41,6 +42,7 @@ app.command(cls=Command)(studies.evaluate)
 app.command(cls=Command)(studies.report)
 app.command(cls=Command)(status.status)
 app.command(cls=Command)(analyse.analyse)
+app.command(cls=Command)(solve.solve)
 app.command(cls=Command)(play.play)
 app.command(cls=Command)(serve.serve)
 app.command(cls=Command)(uci.uci)

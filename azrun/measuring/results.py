@@ -59,6 +59,9 @@ def gather(study: Study) -> StudyData:
         pretrained=manifest.adopting if manifest.independent else (),
         parents=manifest.independent,
         starts=_starts(study) if settings.training.start == "best" else None,
+        proofs=pd.DataFrame(
+            [{"variant": it} | dict(p) for it in study.variants if (p := manifest.rules[it].proof)]
+        ),
         focus=(tried[-1], tried[-2]) if len(tried) > 1 else None,
         sharpen=manifest.command if manifest.revisions else "",
         seconds_a_run=_seconds_a_run(study),

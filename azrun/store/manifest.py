@@ -48,12 +48,19 @@ class Parent(Settings):
     positions: int = Field(0, ge=0, le=MOST_POSITIONS)  # of the study's budget, that it has had
 
 
+class ProvenResult(Settings):
+    result: Literal["1-0", "0-1", "1/2-1/2"]
+    plies: int = Field(ge=0)
+    line: str  # in SAN
+
+
 class StoredRules(Settings):
     digest: str
     adopts: bool = False  # its runs start from trained agents
     trial: float | None = Field(None, ge=0, le=1)  # a shipped agent's share of wins in its trial
     parent: Parent | None = None
     scores: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}  # by candidate, in the trial
+    proof: ProvenResult | None = None
     games: int | None = Field(None, ge=1, le=1_000_000)  # in place of measure.games
 
 

@@ -16,6 +16,7 @@ from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
 from azrun.games import positions
 from azrun.games.openings import opening_plies
+from azrun.measuring.proofs import prove
 from azrun.networks.choice import network_for
 from azrun.search.thinking import MOST_SIMULATIONS
 from azrun.settings import (
@@ -170,11 +171,13 @@ def plan(folder: Path, request: Request, executor: Executor, listener: Listener 
         "measure": _with_searches_chosen(request),
     }
     settings = request.settings.model_copy(update=resolved)
+    proofs = {k: executor.submit(prove, it) for k, it in added.items() if settings.measure.proof}
     parents = Parents(settings, request.source, request.candidates, executor)
     if training.start == "best":
         rules |= parents.choose(added, listener)
     else:
         rules |= starts.decide(added, request.settings, baseline, executor, listener)
+    rules |= {k: rules[k].model_copy(update={"proof": it.result()}) for k, it in proofs.items()}
     manifest = Manifest(
         command=request.command,
         budgets=sorted({*budgets, *request.stages, training.positions}),

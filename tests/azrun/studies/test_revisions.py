@@ -9,6 +9,7 @@ import azrun
 from azrun.cli.main import main
 from azrun.errors import StudyError
 from azrun.events import Notice, Progress
+from azrun.search.proof.prover import short_proof
 from azrun.store.manifest import read_manifest
 from azrun.studies import revisions, sizing
 from azrun.studies.study_file import read_study_file
@@ -27,10 +28,12 @@ def shorten(patch, lab):
             "match_games": 0,
             "distance_lines": 0,
             "gain_games": 2,
+            "proof": True,
         },
     )
     patch.setattr(revisions, "read_study_file", lambda _: read_study_file(file))
     patch.setattr("azrun.studies.running.WorkerPool", InThisProcess)
+    patch.setattr("azrun.measuring.proofs.short_proof", lambda it: short_proof(it, 100_000))
     patch.setattr(sizing, "_PROBE_SECONDS", 0)
     patch.setattr(trial, "BEGINNER_POSITIONS", 0)
     patch.setattr(trial, "_match", lambda *_: (0.4, 0.4))
@@ -87,9 +90,7 @@ def test_each_edit_is_a_revision_with_as_much_training_as_the_first(tried):
     ]
     assert len({it.positions for it in manifest.runs(tried.out)}) == 1
     assert azrun.results(tried.out).focus == ("my game-3", "my game-2")
-    assert all(
-        name in " ".join(report.answer) for name in ("my game-3", "my game-2", "gardner")
-    )
+    assert all(name in " ".join(report.answer) for name in ("my game-3", "my game-2", "gardner"))
 
 
 def test_unchanged_rules_get_more_games_and_no_training(tried):
@@ -156,3 +157,8 @@ def test_more_time_and_workers_give_more_positions():
     found = [sizing.positions(costs, settings, it) for it in (two, replace(two, workers=4))]
     assert found[1] == pytest.approx(2 * found[0], rel=0.02)
     assert found[0] * 1e-4 * settings.training.runs < 240 * sizing.TRAINING_SHARE
+
+
+def test_a_forced_win_is_said_first(tried):
+    report = attempt(tried, RULES + "checks.count = 1\n", report=True)
+    assert report.answer[0].startswith("In my game-2, White wins by force in")
