@@ -1,19 +1,48 @@
 """Compiled code is cached under a name that follows every source it was made from."""
 
 import ast
+import os
+import runpy
 import shutil
+import subprocess
+import sys
+import threading
+import time
 from pathlib import Path
 
 import grimp
 import pytest
+from filelock import FileLock
 
 import azrun
 from azrun.kernel import jit
+from azrun.workers import warmup
+from variants.kernel import cache
 from variants.kernel.jit import Compiler
 
 ROOT = Path(azrun.__file__).parents[1]
 PACKAGES = ("variants", "azrun")
 DECORATORS = {"kernel", "inlined", "entry", "intrinsic"}
+SMALL = """
+from pathlib import Path
+from variants.kernel.jit import Compiler
+
+@Compiler(Path(__file__).parents[1]).entry
+def twice(number):
+    return 2 * number
+
+assert twice(21) == 42
+print(sum(twice.stats.cache_misses.values()))
+"""
+
+
+@pytest.fixture
+def small(tmp_path, monkeypatch):
+    """A script that says how often it had to compile its kernel."""
+    monkeypatch.setenv("AZRUN_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "own" / "kernel").mkdir(parents=True)
+    (tmp_path / "own" / "kernel" / "small.py").write_text(SMALL)
+    return str(tmp_path / "own" / "kernel" / "small.py")
 
 
 def is_compiled(source):
@@ -56,3 +85,73 @@ def test_kernels_import_nothing_of_ours_that_the_name_leaves_out():
     assert {
         it for name in kernels for it in graph.find_modules_directly_imported_by(name)
     } <= kernels
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda it: b"",
+        lambda it: it[: len(it) // 2],
+        lambda it: bytes(len(it)),
+        lambda it: it[:-2000] + bytes(500) + it[-1500:],
+    ],
+)
+def test_a_damaged_file_is_compiled_again(small, tmp_path, capsys, damage):
+    runpy.run_path(small)
+    (path,) = tmp_path.rglob(f"*{cache.SUFFIX}")
+    path.write_bytes(damage(path.read_bytes()))
+    runpy.run_path(small)
+    runpy.run_path(small)
+    assert capsys.readouterr().out.split() == ["1", "1", "0"]
+
+
+def test_two_processes_compile_once(small):
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    both = [subprocess.Popen([sys.executable, small], stdout=-1, env=environment) for _ in "ab"]
+    assert sorted(int(it.communicate()[0]) for it in both) == [0, 1]
+
+
+def test_a_second_command_says_that_it_waits_and_damage_is_announced(tmp_path, monkeypatch):
+    notices, waiting = [], threading.Event()
+
+    def listen(notice):
+        notices.append(notice.text.split()[0])
+        waiting.set()
+
+    monkeypatch.setattr(warmup, "CACHE", tmp_path)
+    monkeypatch.setattr(warmup, "_FOLDERS", [tmp_path])
+    monkeypatch.setattr(warmup, "warm_up", (tmp_path / "complete").touch)
+    with FileLock(tmp_path / "compiling.lock"):
+        (second := threading.Thread(target=warmup.compile_kernels, args=[listen])).start()
+        assert waiting.wait(60)
+        warmup.warm_up()
+    second.join()
+    assert notices == ["Another"]
+
+    (tmp_path / "kernel").mkdir()
+    (tmp_path / "kernel" / f"step{cache.SUFFIX}").touch()
+    warmup.compile_kernels(listen)
+    warmup.compile_kernels(listen)
+    assert notices == ["Another", "Compiling"]
+
+
+def test_another_processor_has_a_folder_of_its_own(small, monkeypatch):
+    package, codegen = Path(small).parents[1], "numba.core.codegen.JITCPUCodegen.magic_tuple"
+    ours = Compiler(package).cache
+    monkeypatch.setattr(codegen, lambda _: ("x86_64-unknown-linux-gnu", "another", "+sse2"))
+    assert Compiler(package).cache != ours
+
+
+def test_only_our_folders_that_nobody_uses_are_removed(tmp_path, monkeypatch):
+    monkeypatch.setenv("AZRUN_CACHE", str(tmp_path))
+    unused, opened, read, foreign = (letter * 16 for letter in "abcd")
+    long_ago = time.time() - cache.UNUSED_SECONDS - 1000
+    for name in (unused, opened, read, foreign):
+        path = tmp_path / name / ("photos" if name == foreign else "fast_kernel") / "file"
+        path.parent.mkdir(parents=True)
+        path.touch()
+        os.utime(path, (time.time() if name == read else long_ago, long_ago))
+        os.utime(tmp_path / name, (long_ago, long_ago))
+    cache.open_folder(opened)
+    cache.open_folder("e" * 16)
+    assert sorted(it.name for it in tmp_path.iterdir()) == [opened, read, foreign, "e" * 16]

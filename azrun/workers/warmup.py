@@ -1,8 +1,9 @@
 """Compiling every kernel once, so that worker processes find them all in the cache."""
 
-import sys
+from contextlib import suppress
 
 import numpy as np
+from filelock import FileLock, Timeout
 
 from azrun.events import Listener, Notice
 from azrun.games.pairs import play_pairs
@@ -11,13 +12,17 @@ from azrun.networks.choice import network_for
 from azrun.search.kernel.games import GamePlan
 from azrun.settings import StudySettings
 from variants import load
+from variants.kernel import cache, jit
 
-# Numba keeps the code of each Python apart.
-_MARK = CACHE / f"complete-{sys.implementation.cache_tag}"
+_FOLDERS = CACHE, jit.CACHE
+_MARK = "complete"
 
 
 def is_compiled() -> bool:
-    return _MARK.exists()
+    for folder in _FOLDERS:
+        if cache.remove_damaged(folder):
+            (folder / _MARK).unlink(missing_ok=True)
+    return all((folder / _MARK).exists() for folder in _FOLDERS)
 
 
 def warm_up() -> None:
@@ -33,11 +38,24 @@ def warm_up() -> None:
     network.deep_search(first.weights).think(variant.board(), 1)
     if games := network.compiled_games(first.weights, GamePlan(2, 0, 2, 1, 1, 0.0, False)):
         games(0, None, False)
-    _MARK.touch()
+    for folder in _FOLDERS:
+        with suppress(OSError):
+            (folder / _MARK).touch()
 
 
 def compile_kernels(listener: Listener) -> None:
     """Compile before the workers start, or each of them would."""
-    if not is_compiled():
-        listener(Notice("Compiling the rules and the search. This takes a minute or two, once."))
-        warm_up()
+    if is_compiled():
+        return
+    lock = FileLock(CACHE / "compiling.lock")
+    try:
+        held = lock.acquire(timeout=0)
+    except Timeout:
+        listener(Notice("Another azrun is compiling the rules and the search. Waiting for it."))
+        held = lock.acquire()
+    with held:
+        if not is_compiled():
+            listener(
+                Notice("Compiling the rules and the search. This takes a minute or two, once.")
+            )
+            warm_up()

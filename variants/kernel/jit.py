@@ -1,16 +1,16 @@
-"""How kernels are compiled, and where the machine code is kept."""
+"""How kernels are compiled."""
 
 import hashlib
-import os
-import tempfile
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numba
 import numba.extending
-import platformdirs
-from numba.core.caching import UserProvidedCacheLocator
+from numba.core.registry import cpu_target
+
+from variants.kernel import cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")
@@ -22,14 +22,13 @@ _njit: Any = numba.njit
 
 # Kernels allocate nothing, so they do without reference counts, which can triple a call's cost.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_LOCATOR = f"{cache.__name__}.Locator"
 
 
-class _Locator(UserProvidedCacheLocator):
-    """Lets all installations of the same sources share their machine code."""
-
-    @classmethod
-    def get_suitable_cache_subpath(cls, py_file: str) -> str:
-        return "_".join(Path(py_file).parts[-3:-1])
+def _machine() -> str:
+    """All but the sources that machine code depends on. A home folder may serve many machines."""
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    return f"{numba.__version__} {_config.BOUNDSCHECK} {sys.implementation.cache_tag} {processor}"
 
 
 class Compiler:
@@ -40,11 +39,11 @@ class Compiler:
     """
 
     def __init__(self, *packages: Path, fastmath: bool = False) -> None:
-        digest = hashlib.sha256(f"{numba.__version__} {_config.BOUNDSCHECK}".encode())
+        digest = hashlib.sha256(_machine().encode())
         self._sources = [it for package in packages for it in sorted(package.rglob("kernel/*.py"))]
         for source in self._sources:
             digest.update(source.read_bytes())
-        self.cache = _writable_folder(digest.hexdigest()[:16])
+        self.cache = cache.open_folder(digest.hexdigest()[:16])
         # Numba would give a function the `forceinline` of whichever caller is compiled first.
         self._options = {**_OPTIONS, "fastmath": fastmath, "forceinline": False}
 
@@ -60,11 +59,13 @@ class Compiler:
         """Compile a function that Python calls, and cache it with all that it calls."""
         # Numba reads the settings as it decorates. Other people's functions keep their own folder.
         previous = _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES
-        _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = str(self.cache), f"{__name__}._Locator"
+        _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = str(self.cache), _LOCATOR
         try:
-            return self._compile(function, cache=True, nogil=True)
+            compiled = self._compile(function, cache=True, nogil=True)
         finally:
             _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = previous
+        cache.guard(compiled, self.cache)
+        return compiled
 
     def implements(
         self, declared: Callable[..., Any], kind: type
@@ -100,26 +101,7 @@ def intrinsic(
     return lambda typer: cast(Callable[..., Value], numba.extending.intrinsic(typer))
 
 
-def _cache_roots() -> Iterator[Path]:
-    if chosen := os.environ.get("AZRUN_CACHE"):
-        yield Path(chosen)
-    yield platformdirs.user_cache_path("azrun")
-    # A cache holds machine code, so a shared folder with a guessable name will not do.
-    os.environ["AZRUN_CACHE"] = tempfile.mkdtemp(prefix="azrun-")  # workers inherit it
-    yield Path(os.environ["AZRUN_CACHE"])
-
-
-def _writable_folder(name: str) -> Path:
-    for root in _cache_roots():
-        try:
-            (root / name).mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=root / name).close()
-        except OSError:
-            continue
-        return root / name
-    raise OSError("No folder can hold the compiled code. Set AZRUN_CACHE to a writable one.")
-
-
 PACKAGE = Path(__file__).parents[1]
 _compiler = Compiler(PACKAGE)
 kernel, inlined, entry = _compiler.kernel, _compiler.inlined, _compiler.entry
+CACHE = _compiler.cache

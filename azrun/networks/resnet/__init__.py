@@ -6,7 +6,9 @@ Importing this package alone loads neither torch nor its kernels.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from importlib import util
 
+from azrun.errors import StudyError
 from azrun.settings import HardwareSettings
 
 MARK = "resnet"  # among a ResNet's weights: the version of their format, and the history's length
@@ -16,6 +18,14 @@ _DEFAULT = HardwareSettings()
 _hardware = ContextVar("hardware", default=_DEFAULT)
 
 
+def require_torch() -> None:
+    if util.find_spec("torch") is None:
+        raise StudyError(
+            "A ResNet needs torch, which is not installed: pip has no build of it for Windows on "
+            'ARM or for Intel Macs. Install it, or set network.kind = "fast".'
+        )
+
+
 def hardware() -> HardwareSettings:
     return _hardware.get()
 
@@ -23,6 +33,7 @@ def hardware() -> HardwareSettings:
 @contextmanager
 def using(settings: HardwareSettings) -> Iterator[None]:
     """Every ResNet that is loaded within runs on this hardware."""
+    require_torch()
     token = _hardware.set(settings)
     try:
         yield

@@ -10,6 +10,7 @@ from azrun.arrays import Arrays
 from azrun.events import Listener, Notice
 from azrun.kernel.jit import CACHE
 from azrun.networks.interface import Network, Pace, bytes_of
+from azrun.networks.resnet import require_torch
 from azrun.networks.resnet.forest import Forest, Indifferent, Judge
 from azrun.networks.resnet.kernel.records import NODE
 from azrun.networks.resnet.planes import planes_of
@@ -18,6 +19,7 @@ from azrun.networks.samples import Samples
 from azrun.search.kernel.tree import EDGE
 from azrun.settings import NetworkSettings, SelfPlaySettings
 from variants import Variant
+from variants.kernel import cache
 
 Clock = Callable[[], float]
 
@@ -61,7 +63,8 @@ class ResNetSpeed:
 
 
 def is_compiled() -> bool:
-    return any(CACHE.rglob("stepping.step-*.nbi"))
+    cache.remove_damaged(CACHE)
+    return any(CACHE.glob(f"resnet_kernel/stepping.step-*{cache.SUFFIX}"))
 
 
 def warm_up(variant: Variant) -> None:
@@ -70,6 +73,7 @@ def warm_up(variant: Variant) -> None:
 
 def compile_once(variant: Variant, listener: Listener) -> None:
     """A ResNet's search has kernels of its own, which would otherwise compile in silence."""
+    require_torch()
     if not is_compiled():
         listener(Notice("Compiling the ResNet's search. This takes half a minute, once."))
         warm_up(variant)

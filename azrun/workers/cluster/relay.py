@@ -55,16 +55,12 @@ def run(driver: Software, call: Frames) -> Frames | str:
 
 def prepare() -> str:
     """Load the kernels, which only one process compiles. Returns the processor's name."""
-    from filelock import FileLock
     from llvmlite import binding
 
-    from azrun.kernel.jit import CACHE
-    from azrun.workers.warmup import is_compiled, warm_up
+    from azrun.events import ignore
+    from azrun.workers.warmup import compile_kernels, warm_up
 
-    if not is_compiled():
-        with FileLock(CACHE / "compiling.lock"):
-            if not is_compiled():
-                warm_up()
+    compile_kernels(ignore)
     warm_up()
     return str(binding.get_host_cpu_name())
 
