@@ -1,7 +1,8 @@
 """Proofs that some material can lead to nothing but a draw.
 
 Each proof tries all placements of the kings, and errs towards playing on. For classical chess they
-give the usual list: bare kings, a lone knight, and bishops that share a square colour.
+give the usual list: bare kings, a lone knight, and bishops that share a square colour. Where
+captures explode a lone rook is dead too, and without kings so are bishops that can never meet.
 """
 
 from typing import NamedTuple
@@ -17,6 +18,7 @@ class DeadMaterial(NamedTuple):
     kings: bool = False
     alone: frozenset[int] = frozenset()  # cells
     on_one_colour: frozenset[int] = frozenset()
+    apart: frozenset[int] = frozenset()
 
 
 class _Kings(NamedTuple):
@@ -40,6 +42,8 @@ def light_squares(rules: Rules) -> Squares:
 def prove(forms: Forms) -> DeadMaterial:
     rules = forms.rules
     royals = [cell for cell in forms.cells if for_side(forms.piece(cell).royal, cell & 1)]
+    if _only_mate_decides(rules) and not royals:
+        return DeadMaterial(apart=_keeping_apart(forms))
     if not _only_mate_decides(rules) or sorted(cell & 1 for cell in royals) != [0, 1]:
         return DeadMaterial()
     if any(forms.promotions(cell) for cell in royals):
@@ -58,6 +62,11 @@ def prove(forms: Forms) -> DeadMaterial:
         return DeadMaterial(kings=True)
 
     men = [cell for cell in forms.cells if cell not in royals and not forms.promotions(cell)]
+    if rules.explosions:
+        if any(forms.piece(cell).survives_explosions for cell in royals):
+            return DeadMaterial(kings=True)
+        alone = [c for c in men if not _mates_unaided(rules, forms.reaches(c), hunted[~c & 1])]
+        return DeadMaterial(True, frozenset(alone))
     alone = [c for c in men if not _mates_alone(forms.reaches(c), hunted[1 - (c & 1)])]
     light = light_squares(rules)
 
@@ -92,8 +101,8 @@ def _men_decide(rules: Rules) -> bool:
     """Whether a man could win without giving mate, or come back once taken."""
     return bool(
         rules.checks
-        or rules.extinction
-        or rules.explosions
+        or (rules.extinction and not rules.explosions)  # a bare king could capture nothing then
+        or (rules.explosions and _takes_own(rules))
         or not rules.allow_checks
         or not _is_draw(rules.bare_king)
         or not _is_draw(rules.perpetual_check)
@@ -114,3 +123,41 @@ def _mates_alone(man: list[Reach], kings: _Kings) -> bool:
         for reach in man
         for king in members(reach.threats)
     )
+
+
+def _mates_unaided(rules: Rules, man: list[Reach], kings: _Kings) -> bool:
+    """Where captures explode, no king can take or guard. One that touches the other ends check."""
+    for square, reach in enumerate(man):
+        for king in members(reach.threats):
+            free = members(kings.flights[king] & ~reach.threats & ~(1 << square))
+            if not free or (len(free) == 1 and max(_offsets(rules, king, free[0])) > 1):
+                return True
+    return False
+
+
+def _keeping_apart(forms: Forms) -> frozenset[int]:
+    """The cells that stay on their colour, and can step to any diagonal neighbour."""
+    rules, light = forms.rules, light_squares(forms.rules)
+    if _takes_own(rules) or not _is_draw(rules.bare_king) or min(rules.files, rules.ranks) < 2:
+        return frozenset()
+    squares = range(rules.files * rules.ranks)
+    corners = [mask(it for it in squares if _offsets(rules, s, it) == (1, 1)) for s in squares]
+
+    def keeps_apart(cell: int) -> bool:
+        return not forms.promotions(cell) and not any(
+            reach.exposed
+            or reach.targets & (~light if light >> square & 1 else light)
+            or corners[square] & ~(reach.steps & reach.on_empty_board)
+            for square, reach in enumerate(forms.reaches(cell))
+        )
+
+    return frozenset(c for c in forms.cells if keeps_apart(c) and keeps_apart(forms.moved(c)))
+
+
+def _offsets(rules: Rules, one: int, other: int) -> tuple[int, int]:
+    files = rules.files
+    return abs(one % files - other % files), abs(one // files - other // files)
+
+
+def _takes_own(rules: Rules) -> bool:
+    return any(for_side(rules.self_capture, side) for side in range(2))

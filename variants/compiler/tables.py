@@ -30,11 +30,12 @@ def build(forms: Forms, *, hooked: bool) -> Tables:
     _fill_board(tables, forms.rules)
     _fill_reaches(tables, forms)
     dead = material.DeadMaterial() if hooked else material.prove(forms)
-    tables["dead_kings"] = dead.kings
+    tables["dead_kings"], tables["dead_apart"] = dead.kings, bool(dead.apart)
     for cell in forms.cells:
         _fill_cell(tables["cells"][cell], forms, cell)
         tables["cells"][cell]["harmless_alone"] = cell in dead.alone
         tables["cells"][cell]["harmless_on_one_colour"] = cell in dead.on_one_colour
+        tables["cells"][cell]["keeps_apart"] = cell in dead.apart
     for side in range(2):
         _fill_side(tables["sides"][side], forms, side)
     _fill_endings(tables, forms.rules, hooked)

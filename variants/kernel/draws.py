@@ -35,6 +35,14 @@ def history_key(position: Position, moves: Moves) -> int:
 
 
 @inlined
+def _hands_are_empty(tables: Tables, position: Position) -> bool:
+    held = 0
+    for kind in range(tables.types):
+        held += position.hands[0, kind] + position.hands[1, kind]
+    return held == 0
+
+
+@inlined
 def _is_dead(tables: Tables, position: Position) -> bool:
     royals = read(position.royals)
     men = others = occupied_squares(position) & ~royals
@@ -47,10 +55,26 @@ def _is_dead(tables: Tables, position: Position) -> bool:
         piece = tables.cells[position.cells[square]]
         if not ((alone and piece.harmless_alone) or piece.harmless_on_one_colour):
             return False
-    for kind in range(tables.types):
-        if position.hands[0, kind] or position.hands[1, kind]:
+    one_each = size(royals) == 2 and size(royals & read(position.pieces[0])) == 1
+    return bool(one_each and _hands_are_empty(tables, position))
+
+
+@inlined
+def _never_meet(tables: Tables, position: Position) -> bool:
+    light, dark = read(tables.light), read(tables.board) & ~read(tables.light)
+    on_light, on_dark = read(position.pieces[0]), read(position.pieces[1])
+    if on_light & dark:
+        on_light, on_dark = on_dark, on_light
+    if on_light & dark or on_dark & light:
+        return False
+    if not (on_light and on_dark and light & ~on_light and dark & ~on_dark):
+        return False  # a side could be stalemated
+    men = on_light | on_dark
+    while men:
+        square, men = first(men), rest(men)
+        if not tables.cells[position.cells[square]].keeps_apart:
             return False
-    return bool(size(royals) == 2 and size(royals & read(position.pieces[0])) == 1)
+    return _hands_are_empty(tables, position)
 
 
 @inlined
@@ -96,7 +120,9 @@ def adjudicate(
     history[ply] = history_key(position, moves)
     if moves.ending and moves.ending != Ending.STALEMATE:
         return
-    if tables.dead_kings and _is_dead(tables, position):
+    if (tables.dead_kings and _is_dead(tables, position)) or (
+        tables.dead_apart and _never_meet(tables, position)
+    ):
         moves.ending, moves.white_score = Ending.INSUFFICIENT_MATERIAL.value, tables.draw_score
     elif moves.ending:
         return

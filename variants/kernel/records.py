@@ -119,6 +119,7 @@ CELL = record(
     ("in_rows", np.bool_),
     ("harmless_alone", np.bool_),  # it cannot mate with only the kings for company
     ("harmless_on_one_colour", np.bool_),  # nor can any number that share a square colour
+    ("keeps_apart", np.bool_),  # it never meets a piece on the other colour, and always has a move
 )
 
 SIDE = record(
@@ -174,6 +175,7 @@ TABLES = record(
     ("perpetual_check", np.bool_),
     ("plain_repetition", np.bool_),  # its result does not depend on who repeats, or how
     ("dead_kings", np.bool_),  # two bare kings are a proven draw
+    ("dead_apart", np.bool_),  # so are armies that keep apart, each on its colour
     ("bare_king", np.bool_),
     ("bare_king_reply", np.bool_),
     ("extinction", np.bool_),
