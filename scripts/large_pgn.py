@@ -14,6 +14,9 @@ from pathlib import Path
 import variants
 
 SHORTEST, LONGEST = 51, 100
+USUAL_TAGS = {"Round": "-", "UTCDate": "2026.01.01", "UTCTime": "12:00:00", "ECO": "A00"}
+USUAL_TAGS |= {"WhiteRatingDiff": "+5", "BlackRatingDiff": "-5", "Opening": "?"}
+USUAL_TAGS |= {"Termination": "Normal"}
 
 
 def games(seed: int = 0) -> Iterator[str]:
@@ -30,6 +33,8 @@ def games(seed: int = 0) -> Iterator[str]:
                 result = chooser.choice(["1-0", "0-1", "1/2-1/2"])
                 tags = {"Event": "Blitz", "Site": "?", "Date": "2026.01.01", "Result": result}
                 tags |= {side: f"player{chooser.getrandbits(20)}" for side in ("White", "Black")}
+                tags |= {f"{side}Elo": chooser.randint(800, 2600) for side in ("White", "Black")}
+                tags |= {"TimeControl": chooser.choice(["60+0", "180+2", "600+0"]), **USUAL_TAGS}
                 header = "".join(f'[{name} "{text}"]\n' for name, text in tags.items())
                 yield f"{header}\n{' '.join(words)} {result}\n\n"
 

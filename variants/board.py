@@ -92,8 +92,14 @@ class Board:
         return self._found(notation.parse_uci(uci, self._states[-1].legal), uci)
 
     def parse_san(self, san: str) -> Move:
-        notation = self.variant.notation
-        return self._found(notation.parse_san(san, self._states[-1].legal, self._cells()), san)
+        """In shogi, a "+" that is no check asks for promotion."""
+        notation, legal = self.variant.notation, self._states[-1].legal
+        move = self._found(notation.parse_san(san, legal, self._cells()), san)
+        if notation.readings.has_flips and san.rstrip(" !?").endswith("+"):
+            flipping = notation.flipping(move.code, legal)
+            if flipping is not None and self.san(move)[-1] not in "+#":
+                return notation.move(flipping)
+        return move
 
     def san(self, move: Move) -> str:
         san = self.san_and_push(move)

@@ -39,3 +39,23 @@ def common_ancestor(variants: Sequence[Variant]) -> Variant | None:
         return (alike or families[0])[-1]
     shared = set.intersection(*({*map(identity, family)} for family in families))
     return next((member for member in families[0] if identity(member) in shared), None)
+
+
+def derived(variant: Variant, name: str, **changes: object) -> Variant:
+    """A child with these keys of its rules changed."""
+    return Variant(
+        name,
+        variant.rules.model_copy(update=changes),
+        description=variant.description,
+        ancestors=(variant.name, *variant.ancestors),
+        parents=(variant,),
+        hooks=variant.hooks,
+    )
+
+
+def shuffled(variant: Variant) -> Variant:
+    """The same game from the starts of Chess960, where any square may hold a castling right."""
+    if variant.rules.shuffle != "none":
+        return variant
+    changes = {"shuffle": "mirrored", "castling_notation": "king-to-rook"}
+    return derived(variant, f"{variant.name}960", **changes)

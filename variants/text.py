@@ -14,6 +14,10 @@ _ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-3
 # One control code, such as Ctrl-Z, would make a short text look binary. Beside a zero, such a
 # byte is part of a wide letter.
 _STRAY_CODE = re.compile(rb"(?<!\x00)[\x01-\x1f](?!\x00)")
+# Python calls these unprintable: other spaces, what joins emoji and letters, and the newest emoji.
+_SHOWN = re.compile(
+    r"[\xa0\u2000-\u200a\u202f\u205f\u3000\u200c\u200d\U000e0020-\U000e007f\U0001f300-\U0001faff]"
+)
 _TYPESET = str.maketrans(
     dict.fromkeys("‐‑‒–—−", "-")
     | dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))
@@ -75,8 +79,14 @@ def as_typed(notation: str) -> str:
 
 def excerpt(text: str, length: int = 100) -> str:
     """The start of a user's text, for a message of one line."""
-    start = "".join(letter if letter.isprintable() else " " for letter in text[:length])
-    return start + "..." * (len(text) > length)
+    return one_line(text[:length]) + "..." * (len(text) > length)
+
+
+def one_line(text: str) -> str:
+    """With a space for each control code, line end or other character that is not for show."""
+    if text.isprintable():
+        return text
+    return "".join(it if it.isprintable() or _SHOWN.match(it) else " " for it in text)
 
 
 def nearest(word: str, choices: Iterable[str]) -> list[str]:

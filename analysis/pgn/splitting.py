@@ -13,7 +13,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from analysis.data import AnalysisError
-from variants.text import as_typed, encoding_of, without_marks
+from analysis.pgn.sources import Source
+from variants.notation.tags import OWN_TAG
+from variants.text import as_typed, encoding_of, excerpt, without_marks
 
 LONGEST_LINE = 10_000_000  # characters
 MOST_PLIES = 10_000
@@ -24,7 +26,12 @@ _TAG = re.compile(
 )
 _FIRST_TAG = re.compile(r"\[\s*(?:event|variant|fen)\b", re.IGNORECASE)
 _BROKEN_TAG = re.compile(r"\s*\[\s*(variant|fen)\b", re.IGNORECASE)
-_KEPT_TAGS = {"event", "white", "black", "result", "variant", "fen", "termination"}
+_PLAIN_TAG = re.compile(r'\[(\w+) "([^"\\]{0,2000}+)"\]')
+_KEPT_TAGS = {
+    *("event", "site", "date", "utcdate", "round", "white", "black", "whiteelo", "blackelo"),
+    *("timecontrol", "result", "termination", "variant", OWN_TAG.lower(), "fen"),
+    *("startfen4", "rulevariants"),
+}
 _DECISIVE_TAGS = ("result", "variant", "fen")
 _TOKEN = re.compile(
     r"""
@@ -34,6 +41,13 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+# Most of a file is runs of move numbers, comments and plain moves, which are read all at once.
+_PLAIN = r"[A-Za-z][a-zA-Z0-9=+#@-]++"
+_RUN = re.compile(rf"(?: *+(?:[0-9]++\.++(?![0-9])|\{{[^}}]*+\}}|(?!ep\b){_PLAIN}[!?]*+(?= |$)))*+")
+_IN_A_RUN = re.compile(rf"(?:[^A-Za-z{{]++|\{{[^}}]*+\}})*+({_PLAIN}|$)")
+_LAST_COMMENTS = re.compile(r"(?:\{[^}]*+\} *+)++$")
+_COMMENT_LENGTH = 200  # that is looked at, after the last move
+_NULL_MOVES = ("--", "0000")
 _MOVE = r"(?:[A-Za-z]\S{0,3}\d|[Oo0]-[Oo0])"
 _BARE_MOVE = r"(?:[A-Z]?[a-l]?\d?[-x@]?[a-l]\d+|[O0]-[O0])\S{0,3}"
 _MOVES_BEGIN = re.compile(
@@ -51,9 +65,11 @@ class GameText:
     tags: dict[str, str] = field(default_factory=dict)  # those that we use, by lower-case name
     moves: list[str] = field(default_factory=list)
     result: str | None = None  # as it stands after the moves
+    last_comment: str = ""  # those after the last move, which may say how the game ended
     fault: str | None = None
 
 
+@lru_cache(256)
 def white_score(result: str) -> float | None:
     """White's score for "1-0", "½-½", "3/4-1/4" and the like; NaN for "*"; None for no result."""
     match = _RESULT.fullmatch(as_typed(result).replace(" ", ""))
@@ -71,13 +87,13 @@ def white_score(result: str) -> float | None:
     return white if abs(white + black - 1) < 1e-3 else None
 
 
-def _lines(path: Path, advance: Callable[[int], None]) -> Iterator[str]:
-    with path.open("rb") as raw:
+def _lines(source: Source, advance: Callable[[int], None]) -> Iterator[str]:
+    with source.open(advance) as raw:
         try:
             encoding = encoding_of(raw.peek(4096)[:4096])
         except UnicodeError:
             raise AnalysisError(
-                f"{path} is not plain text: it may be compressed, or a document. "
+                f"{source} is not plain text, nor compressed as gz, bz2, xz or zst. "
                 "Export the games as PGN."
             ) from None
         width = len("  ".encode(encoding)) - len(" ".encode(encoding))
@@ -85,12 +101,11 @@ def _lines(path: Path, advance: Callable[[int], None]) -> Iterator[str]:
         text = io.TextIOWrapper(raw, "latin-1" if width == 1 else encoding, errors="replace")
         while line := text.readline(LONGEST_LINE):
             if len(line) == LONGEST_LINE:
-                raise AnalysisError(f"{path} has a line of over {LONGEST_LINE:,} characters.")
-            advance(len(line) * width)
+                raise AnalysisError(f"{source} has a line of over {LONGEST_LINE:,} characters.")
             if not line.isascii():
                 line = _decoded(line.encode("latin-1")) if width == 1 else line
-                line = unicodedata.normalize("NFC", line)
-            yield without_marks(line).strip()
+                line = as_typed(without_marks(unicodedata.normalize("NFC", line)))
+            yield line.replace("\x1a", "").strip()
 
 
 def _decoded(line: bytes) -> str:
@@ -115,6 +130,16 @@ class _Splitter:
             yield self.game
         self.game, self.first_tag = None, ""
         self.in_moves, self.in_comment, self.depth = False, False, 0
+
+    def takes_as_tag(self, number: int, line: str) -> bool:
+        """A short cut for a line that is one more plain tag of the game in hand."""
+        if self.in_moves or self.game is None or not (tag := _PLAIN_TAG.fullmatch(line)):
+            return False
+        if (name := tag[1].lower()) == self.first_tag:
+            return False
+        if name in _KEPT_TAGS:
+            self._read_tag(number, name, tag[2])
+        return True
 
     def read(self, number: int, line: str) -> Iterator[GameText]:
         """The games that end on this line, which may be the whole file."""
@@ -147,7 +172,7 @@ class _Splitter:
         game = self.game = self.game or GameText(number)
         self.first_tag = self.first_tag or name
         if name in _KEPT_TAGS:
-            value = re.sub(r'\\(["\\])', r"\1", written).strip()
+            value = (re.sub(r'\\(["\\])', r"\1", written) if "\\" in written else written).strip()
             if game.tags.setdefault(name, value) != value and name in _DECISIVE_TAGS:
                 game.fault = f"Line {number} gives a second, different {name} tag."
 
@@ -155,9 +180,13 @@ class _Splitter:
         """Read up to the game's result, a tag or the end of the line, and say where that is."""
         while True:
             if self.in_comment:
-                if not (position := line.find("}", position) + 1):
+                end = line.find("}", position)
+                self._note(game, line[position : end if end >= 0 else None])
+                if end < 0:
                     return len(line)
-                self.in_comment = False
+                position, self.in_comment = end + 1, False
+            if not self.depth:
+                position = self._read_run(game, line, position)
             if (match := _TOKEN.search(line, position)) is None or match[0] == ";":
                 return len(line)
             token, position = match[0], match.end()
@@ -166,24 +195,53 @@ class _Splitter:
             elif token in "()":
                 self.depth = max(self.depth + (1 if token == "(" else -1), 0)
             elif self.depth or match["aside"]:
-                continue
+                if token[0] == "{":
+                    self._note(game, token[1:-1])
             elif token == "[" and _TAG.match(line, match.start()):
                 return match.start()
             elif token[0] in "0123456789*" and white_score(token) is not None:
                 game.result = token
                 return position
-            elif len(game.moves) >= MOST_PLIES:
-                game.fault = f"It is longer than {MOST_PLIES:,} plies."
-            elif not token.isdigit() and not _ANNOTATION.fullmatch(token):
-                game.moves.append(token.lstrip(".").rstrip("!?").removesuffix("e.p."))
+            elif token in _NULL_MOVES or not (token.isdigit() or _ANNOTATION.fullmatch(token)):
+                _add_moves(game, [token.lstrip(".").rstrip("!?").removesuffix("e.p.")])
+
+    def _read_run(self, game: GameText, line: str, position: int) -> int:
+        run = _RUN.match(line, position)
+        assert run is not None
+        if moves := list(filter(None, _IN_A_RUN.findall(run[0]))):
+            _add_moves(game, moves)
+        if last := _LAST_COMMENTS.search(run[0][-_COMMENT_LENGTH:]):
+            self._note(game, last[0].replace("{", " ").replace("}", " "))
+        return run.end()
+
+    def _note(self, game: GameText, comment: str) -> None:
+        if not self.depth:
+            game.last_comment = f"{game.last_comment} {comment.strip()}"[-_COMMENT_LENGTH:]
 
 
-def split_games(path: Path, advance: Callable[[int], None]) -> Iterator[GameText]:
+def _add_moves(game: GameText, moves: list[str]) -> None:
+    game.moves += moves
+    game.last_comment = ""
+    if len(game.moves) > MOST_PLIES:
+        game.fault = f"It is longer than {MOST_PLIES:,} plies."
+        del game.moves[MOST_PLIES:]
+
+
+def split_games(source: Source | Path, advance: Callable[[int], None]) -> Iterator[GameText]:
     """The games of a file, one at a time. `advance` hears how many bytes have been read."""
-    splitter = _Splitter()
-    for number, line in enumerate(_lines(path, advance), 1):
-        yield from splitter.read(number, as_typed(line))
-    yield from splitter.finish()
+    source = Source(source.name, source) if isinstance(source, Path) else source
+    splitter, number = _Splitter(), 0
+    try:
+        for number, line in enumerate(_lines(source, advance), 1):
+            if line and not splitter.takes_as_tag(number, line):
+                yield from splitter.read(number, line)
+    except Exception as error:  # each decompressor has errors of its own
+        if isinstance(error, AnalysisError | MemoryError) or getattr(error, "errno", None):
+            raise
+        cause = excerpt(str(error)).rstrip(".")
+        yield GameText(number + 1, fault=f"From here on the file cannot be unpacked: {cause}.")
+    else:
+        yield from splitter.finish()
 
 
 def moves_of(line: str) -> GameText:

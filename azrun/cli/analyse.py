@@ -1,7 +1,6 @@
 """`azrun analyse`: the report, for games from anywhere."""
 
 import os
-import shlex
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -15,19 +14,27 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
+from azrun import shell
 from azrun.console import console, plain, say
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_REASONS = 5
+SAMPLE = 100_000
 PLAIN_SECONDS = 10  # between lines of progress, where there is no terminal
 DOUBTFUL = "unfinished-and-duplicate.csv"
 UNFINISHED = ".azrun-unfinished"  # marks a report as ours until its page is there
 
 
 def analyse(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE.pgn", help="Games in PGN.")],
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE.pgn",
+            help="Games in PGN, compressed or not; a folder; or - for standard input.",
+        ),
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The report goes to DIR/report.")],
     rules: Annotated[
         list[str] | None,
@@ -40,24 +47,72 @@ def analyse(
             help="What to compare with. By default, the common ancestor if it has games.",
         ),
     ] = None,
+    min_rating: Annotated[
+        int | None, typer.Option(metavar="N", help="Of the two players' mean.")
+    ] = None,
+    max_rating: Annotated[int | None, typer.Option(metavar="N", help="The same.")] = None,
+    time_control: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Such as bullet, blitz, rapid, classical or 180+2."),
+    ] = None,
+    split_by_rating: Annotated[
+        str | None,
+        typer.Option(metavar="A,B", help="The ratings at which a new group of games begins."),
+    ] = None,
+    sample: Annotated[
+        int, typer.Option(metavar="N", min=0, help="The most games of a group. 0 keeps all.")
+    ] = SAMPLE,
 ) -> None:
     """Report on PGN games from anywhere, grouped by their Variant tag."""
     import analysis
     import variants
     from analysis.pgn.games import doubtful
+    from analysis.pgn.sources import find_sources
     from analysis.report.files import write_csv
     from variants.text import excerpt
 
     folder = out / "report"
     _check_out(out, folder)
     own = [variants.load(reference) for reference in rules or ()]
+    clocks = [it for given in time_control or () for it in given.split(",")]
+    try:
+        splits = [int(it) for it in split_by_rating.split(",")] if split_by_rating else []
+    except ValueError:
+        raise analysis.AnalysisError(
+            f'--split-by-rating takes ratings, as in 1400,1800, not "{split_by_rating}".'
+        ) from None
+    # A folder of games may hold the last report, with its copy of them.
+    sources = [
+        it
+        for it in find_sources(files)
+        if not it.path or it.path in files or folder.resolve() not in it.path.resolve().parents
+    ]
     errors = console(stderr=True)
-    with _progress(errors, sum(path.stat().st_size for path in files)) as advance:
-        data = analysis.read_pgn(files, rules=own, baseline=baseline, advance=advance)
-    words = ["azrun", "analyse", *map(str, files), "--out", str(out)]
-    words += [word for reference in rules or () for word in ("--rules", reference)]
-    words += ["--baseline", baseline] if baseline else []
-    command = shlex.join(excerpt(word, 1000) for word in words)
+    with _progress(errors, sum(source.size for source in sources)) as advance:
+        data = analysis.read_pgn(
+            sources,
+            rules=own,
+            baseline=baseline,
+            min_rating=min_rating,
+            max_rating=max_rating,
+            time_controls=clocks,
+            split_by_rating=splits,
+            sample=sample or None,
+            advance=advance,
+        )
+    # The report is passed on, so its command has names and no paths.
+    words = ["azrun", "analyse", *(it.name or "." for it in files), "--out", out.name or "."]
+    words += [word for reference in rules or () for word in ("--rules", Path(reference).name)]
+    options = {
+        "--baseline": baseline,
+        "--min-rating": min_rating,
+        "--max-rating": max_rating,
+        "--time-control": ",".join(clocks) or None,
+        "--split-by-rating": split_by_rating,
+        "--sample": None if sample == SAMPLE else sample,
+    }
+    words += [word for flag, it in options.items() if it is not None for word in (flag, str(it))]
+    command = shell.join(excerpt(word, 1000) for word in words)
 
     folder.mkdir(parents=True, exist_ok=True)
     (folder / UNFINISHED).touch()

@@ -71,3 +71,20 @@ def test_a_stray_control_code_leaves_a_short_file_plain_text(code, tmp_path):
     path = tmp_path / "short.ini"
     path.write_bytes(f"[mine:chess] # {code}\n".encode())
     assert read_text(path) == f"[mine:chess] # {code}\n"
+
+
+@pytest.mark.parametrize("name", ["fast\xa0pawns", "👨\u200d👩\u200d👧 chess", "نیم\u200cفاصله"])
+def test_a_name_may_hold_other_spaces_and_joiners(name, define):
+    assert define(f'name = "{name}"').name == name
+
+
+def test_an_invisible_character_in_a_name_is_named(define):
+    with pytest.raises(VariantError, match=r"invisible character U\+202E"):
+        define('name = "a\u202eb"')
+
+
+@pytest.mark.parametrize("encoding", ["utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", [PLAIN, "a = 1", "# 将棋 😀\nfiles = 9"])
+def test_utf_32_needs_no_mark(text, encoding, tmp_path):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file") == text

@@ -10,7 +10,7 @@ from variants.ini.sections import Section
 from variants.text import did_you_mean, listed, read_text
 
 # Fairy-Stockfish's other built-in variants, by what keeps them out of parents.ini.
-_LACKING_PARENTS = {
+LACKING_PARENTS = {
     name: cause
     for names, cause in {
         "amazons duck gustav3 isolation isolation7x7 joust omicron petrified": "walls",
@@ -80,11 +80,11 @@ class Catalogue:
         return chain
 
     def _missing(self, parent: str, above: list[str]) -> str:
-        if parent in _LACKING_PARENTS:
-            return f"the parent {parent} is not supported, as it needs {_LACKING_PARENTS[parent]}"
+        if parent in LACKING_PARENTS:
+            return f"the parent {parent} is not supported, as it needs {LACKING_PARENTS[parent]}"
         if parent in self.names:
             return f"the parent {parent} must be defined above its child"
-        choices = [*above, *built_in().names, *_LACKING_PARENTS]
+        choices = [*above, *built_in().names, *LACKING_PARENTS]
         offer = did_you_mean(parent, choices) or ' Ordinary chess is called "chess"'
         return f'there is no parent "{parent}".{offer}'
 

@@ -47,6 +47,13 @@ def load(path: str | os.PathLike[str], name: str | None = None) -> Variant:
     return _variant(chain, parent)
 
 
+def load_parent(name: str) -> Variant:
+    """One of the variants that are built into Fairy-Stockfish."""
+    chain = built_in().chain(built_in().find(name))
+    relative = _relative(chain)
+    return _variant(chain, builtin_variant(relative) if relative else None)
+
+
 def to_toml(path: str | os.PathLike[str], name: str | None = None) -> str:
     """A rule file with the same rules, written as a difference from the nearest built-in."""
     variant = load(path, name)

@@ -13,7 +13,7 @@ from variants.language.entries import Entry, read_entries
 from variants.language.hook_source import check_source
 from variants.language.keys import shown
 from variants.schema import FORMAT_VERSION, MAX_TEXT
-from variants.text import did_you_mean, excerpt, read_text
+from variants.text import did_you_mean, excerpt, one_line, read_text
 
 BUILTIN_FOLDER = Path(__file__).resolve().parents[1] / "builtin"
 BUILTIN_PREFIX = "builtin:"
@@ -210,13 +210,16 @@ def check_version(document: Document) -> None:
 
 def check_name(name: str, document: Document) -> str:
     """Names become the names of files, so they may not lead to another folder."""
-    if not re.fullmatch(r"[^./\\\s][^/\\]{0,79}", name) or not name.isprintable():
+    if not re.fullmatch(r"[^./\\\s][^/\\]{0,79}", name):
         raise _error(
             document,
             "name",
             f"{shown(name)} cannot name a variant. Set `name` to at most 80 characters, "
             "with no slash, and no dot or space at the start",
         )
+    if odd := [it for it, kept in zip(name, one_line(name), strict=True) if it != kept]:
+        message = f"a name cannot hold the invisible character U+{ord(odd[0]):04X}. Remove it"
+        raise _error(document, "name", message)
     return name
 
 

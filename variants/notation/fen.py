@@ -2,7 +2,8 @@
 
     placement[hands] turn castling en-passant checks clock move-number
 
-Only the placement is required. Hands and checks appear where the rules have them. "Q~" is a
+Only the placement is required, and the counters may follow the turn at once.
+ Hands and checks appear where the rules have them. "Q~" is a
 promoted piece, "+P" a flipped one, and "N'" one that has lost its first move but stands where it
 began.
 """
@@ -67,6 +68,7 @@ class Fens:
         checks = next((field for field in fields[1:] if "+" in field), None)
         if checks:
             fields.remove(checks)
+        fields[2:] = _with_left_out(fields[2:])
         if len(fields) > 6:
             raise FenError(f'the FEN goes on after the move number, with "{fields[6]}"')
         placement, turn, rights, passed, clock, number = (
@@ -291,6 +293,14 @@ def _fields(fen: str) -> list[str]:
     if text[:1] in tuple("\"'`“”„‘") and text[-1] in "\"'`“”’":
         text = text[1:-1]
     return text.replace("_", " ").split()
+
+
+def _with_left_out(fields: list[str]) -> list[str]:
+    """Of those after the turn. Shogi programs write "0 1", or "-" and the move number."""
+    for place, field in enumerate(fields[:2]):
+        if field.isdecimal() and len(fields) - place <= 2 and fields[-1].isdecimal():
+            return [*fields[:place], "-", "-"][:2] + ["0", *fields[place:]][-2:]
+    return fields
 
 
 def _counter(field: str, name: str) -> int:

@@ -1,23 +1,18 @@
 """Moves, and their spelling in UCI and SAN."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from variants.compiler.forms import Forms
-from variants.errors import AmbiguousMoveError, IllegalMoveError
+from variants.errors import AmbiguousMoveError
 from variants.kernel import encoding
-from variants.kernel.encoding import CASTLING, DROP, EN_PASSANT, PROMOTION
+from variants.kernel.encoding import CASTLING, DROP, PROMOTION
 from variants.kernel.records import Tables
 from variants.language.regions import square_name
+from variants.notation.kernel.patterns import captures, fits
+from variants.notation.readings import Readings
 from variants.schema import for_side
-from variants.text import as_typed, excerpt
 
-_SAN = re.compile(
-    r"(?P<piece>\+?[A-Z])?(?:(?P<drop>@)|(?P<file>[a-l])??(?P<rank>[0-9]+)?[-x:]?)"
-    r"(?P<target>[a-l][0-9]+)(?:=?(?P<promotion>\+?[A-Za-z]))?"
-)
-_LONGEST_SAN = 20
 _TARGET = 127 << encoding.TARGET_SHIFT
 _CASTLING = ("O-O-O", "O-O")
 
@@ -52,12 +47,12 @@ class Notation:
         self._last_codes: dict[str, int] = {}  # what each UCI text last stood for
         squares = range(forms.rules.files * forms.rules.ranks)
         self._names = [square_name(square, self._files) for square in squares]
-        self._targets = {it: at << encoding.TARGET_SHIFT for at, it in enumerate(self._names)}
         self._letters = [symbol.upper().removesuffix("~") for symbol in forms.symbols]
-        self._prefixes = [
+        self.prefixes = [
             "" if not letter or (forms.piece(cell).pawn and letter[0] != "+") else letter
             for cell, letter in enumerate(self._letters)
         ]
+        self.readings = Readings(forms, tables)
 
     def move(self, code: int) -> Move:
         return self._moves.get(code) or self._moves.setdefault(code, self._describe(code))
@@ -77,72 +72,59 @@ class Notation:
 
     def san(self, code: int, legal: Sequence[int], cells: Sequence[int]) -> str:
         """Without the mark for check."""
+        origin = encoding.origin_of(code)
+        prefix, shared = self.prefixes[cells[origin]], code & _TARGET
+        rivals = [
+            encoding.origin_of(other)
+            for other in legal
+            if other & _TARGET == shared
+            and not other & (CASTLING | DROP)
+            and encoding.origin_of(other) != origin
+            and self.prefixes[cells[encoding.origin_of(other)]] == prefix
+        ]
+        files, takes = self._files, captures(code, cells)
+        if not rivals:
+            return self.spell(code, cells[origin], takes)
+        on_file = any(rival % files == origin % files for rival in rivals)
+        on_rank = any(rival // files == origin // files for rival in rivals)
+        return self.spell(code, cells[origin], takes, (on_file, on_rank))
+
+    def spell(
+        self, code: int, mover: int, takes: bool, rivals: tuple[bool, bool] | None = None
+    ) -> str:
+        """SAN without marks. `rivals`, if any, says whether one is on its file, and on its rank."""
         origin, target = encoding.origin_of(code), encoding.target_of(code)
         if code & CASTLING:
             return _CASTLING[target > origin]
         if code & DROP:
             return self.move(code).uci()
-        prefix, name = self._prefixes[cells[origin]], self._names[origin]
-        shared = code & _TARGET
-        rivals = [
-            self._names[encoding.origin_of(other)]
-            for other in legal
-            if other & _TARGET == shared
-            and other != code
-            and not other & (CASTLING | DROP)
-            and encoding.origin_of(other) != origin
-            and self._prefixes[cells[encoding.origin_of(other)]] == prefix
-        ]
-        captures = bool(cells[target] or code & EN_PASSANT)
-        if not rivals:
-            hint = name[0] if captures and not prefix else ""
-        elif all(rival[0] != name[0] for rival in rivals):
+        prefix, name = self.prefixes[mover], self._names[origin]
+        if rivals is None:
+            hint = name[0] if takes and not prefix else ""
+        elif not rivals[0]:
             hint = name[0]
         else:
-            hint = name[1:] if prefix and all(rival[1:] != name[1:] for rival in rivals) else name
+            hint = name[1:] if prefix and not rivals[1] else name
         promotion = "=" + self._letters[encoding.cell_of(code)] if code & PROMOTION else ""
-        return prefix + hint + "x" * captures + self._names[target] + promotion
+        return prefix + hint + "x" * takes + self._names[target] + promotion
 
     def parse_san(self, san: str, legal: Sequence[int], cells: Sequence[int]) -> int | None:
-        text = as_typed(san).strip().removesuffix("e.p.").rstrip(" +#!?")
-        if text.upper().replace("0", "O") in _CASTLING:
-            spelt = text.upper().replace("0", "O")
-            castles = (code for code in legal if code & CASTLING)
-            return next((c for c in castles if self.san(c, legal, cells) == spelt), None)
-        match = _SAN.fullmatch(text) if len(text) <= _LONGEST_SAN else None
-        if not match:
-            raise IllegalMoveError(
-                f'"{excerpt(san, 20)}" is not a move in SAN, such as Nf3, exd5 or O-O'
-            )
-        if match["piece"] and match["piece"] not in self._letters:
-            known = " ".join(dict.fromkeys(filter(None, self._letters)))
-            raise IllegalMoveError(f'"{san}" names no piece of these rules. They have {known}')
-        target = self._targets.get(match["target"])
-        found = [it for it in legal if it & _TARGET == target and self._fits(it, match, cells)]
-        if len(found) > 1 and not match["piece"] and not match["file"]:
-            straight = [code for code in found if self._squares(code)[0] == match["target"][0]]
-            found = straight or found
-        if len(found) > 1:
-            choices = " or ".join(self.san(code, legal, cells) for code in found)
-            raise AmbiguousMoveError(f'"{san}" could be {choices}')
-        return found[0] if found else None
+        for pattern in self.readings.of(san):
+            mask, value = pattern.mask, pattern.value
+            near = (code for code in legal if code & mask == value)
+            found = [code for code in near if fits(pattern, code, cells, self._files)]
+            if len(found) > 1:
+                choices = " or ".join(self.san(code, legal, cells) for code in found)
+                raise AmbiguousMoveError(f'"{san}" could be {choices}')
+            if found:
+                return found[0]
+        return None
 
-    def _fits(self, code: int, match: re.Match[str], cells: Sequence[int]) -> bool:
-        if code & CASTLING or bool(code & DROP) != bool(match["drop"]):
-            return False
-        origin, arriving = encoding.origin_of(code), encoding.cell_of(code)
-        mover, name = arriving if code & DROP else cells[origin], self._names[origin]
-        if (match["piece"] or "") not in (self._prefixes[mover], self._letters[mover]):
-            return False
-        promotion = self._letters[arriving] if code & PROMOTION else ""
-        captures = bool(cells[encoding.target_of(code)] or code & EN_PASSANT)
-        return (
-            match["file"] in (None, name[0])
-            and match["rank"] in (None, name[1:])
-            and (match["promotion"] or "").upper() == promotion
-            # A pawn's capture always says where it comes from.
-            and not (captures and not (match["piece"] or match["file"]))
-        )
+    def flipping(self, code: int, legal: Sequence[int]) -> int | None:
+        """The move that differs from this one only in turning the piece over."""
+        squares = encoding.encode(127, 127, 0) | DROP | CASTLING
+        same = (it for it in legal if not (it ^ code) & squares and it != code)
+        return next((it for it in same if self.move(it).uci().endswith("+")), None)
 
     def _squares(self, code: int) -> str:
         return self._names[encoding.origin_of(code)] + self._names[encoding.target_of(code)]

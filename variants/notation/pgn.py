@@ -7,7 +7,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from variants.notation.tags import is_implied, variant_tags
 from variants.outcome import result_text
+from variants.text import one_line
 
 if TYPE_CHECKING:
     from variants.variant import Variant
@@ -26,10 +28,11 @@ def format_game(
 ) -> str:
     """One game, ending in a blank line. A `white_score` of NaN marks it unfinished."""
     result = result_text(white_score)
-    header = {**_ROSTER, "Result": result, "Variant": variant.name, **tags}
+    header = {**_ROSTER, "Result": result, **variant_tags(variant), **tags}
     if result != "*" and white_score not in (0, 0.5, 1):
         header["WhiteScore"] = f"{white_score:g}"
-    if start_fen != _USUAL_START:
+    is_usual = start_fen == _USUAL_START and variant.rules.shuffle == "none"
+    if not (is_usual or is_implied(variant, start_fen)):
         header |= {"SetUp": "1", "FEN": start_fen}
 
     fields = start_fen.split()
@@ -45,6 +48,4 @@ def format_game(
 
 
 def _escape(text: str) -> str:
-    if not text.isprintable():
-        text = "".join(character if character.isprintable() else " " for character in text)
-    return text.replace("\\", "\\\\").replace('"', '\\"')
+    return one_line(text).replace("\\", "\\\\").replace('"', '\\"')

@@ -1,4 +1,3 @@
-import gzip
 from pathlib import Path
 
 import pytest
@@ -19,16 +18,6 @@ CLEAN = """[Event "Café"]
 
 1. e3 a6 2. e5 1-0
 """
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, **options):
-        path = tmp_path / "my gämes.pgn"
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_pgn(path, **options)
-
-    return read
 
 
 def game(moves, **tags):
@@ -121,11 +110,10 @@ def test_files_as_people_save_them(read, text):
     ("text", "message"),
     [
         ("", "No games were found"),
-        (gzip.compress(CLEAN.encode()), "compressed"),
         (b"\x89PNG\0\0\0\0 and so on", "not plain text"),
         (game("1. e5 1-0", Event="?"), "line 1: Ply 1"),
     ],
-    ids=["empty", "gzip", "binary", "illegal"],
+    ids=["empty", "binary", "illegal"],
 )
 def test_files_without_games_are_refused(read, text, message):
     with pytest.raises(AnalysisError, match=message):
@@ -189,7 +177,7 @@ def test_castling_with_zeros_on_the_first_move_is_no_result(read):
 
 
 def test_a_whole_file_on_one_line(read, monkeypatch):
-    monkeypatch.setattr("analysis.pgn.games.ROWS_AT_ONCE", 100)
+    monkeypatch.setattr("analysis.pgn.sampling.ROWS_AT_ONCE", 100)
     games = read('[Event "?"] 1. e4 1-0 ' * 1100 + '[Result "0-1"] 1. d4 ' * 2).games
     assert games["game"].tolist() == list(range(1, 1103))
     assert games["white_score"].sum() == 1100

@@ -69,3 +69,27 @@ def test_users_text_stays_text_and_a_broken_off_report_is_taken_up(tmp_path, mon
         ("'=caf .pgn", "5", "unfinished", ""),
         ("'=caf .pgn", "3", "duplicate", "'=caf .pgn, line 1"),
     ]
+
+
+def test_a_folder_split_by_rating_leaves_no_path_in_the_report(tmp_path, cli):
+    (folder := tmp_path / "private").mkdir()
+    (folder / "games.pgn").write_text(
+        "".join(
+            f'[WhiteElo "{elo}"]\n[BlackElo "{elo}"]\n[TimeControl "{clock}"]\n1. {move} 1-0\n'
+            for elo, clock, move in [
+                (900, 300, "e4"),
+                (2000, 300, "e4"),
+                (900, 60, "e4"),
+                (900, 300, "e5"),
+            ]
+        )
+    )
+    (folder / "report" / "games").mkdir(parents=True)
+    (folder / "report" / "games" / "old.pgn").write_text((folder / "games.pgn").read_text())
+    (folder / "report" / ".azrun-unfinished").touch()
+    options = ["--time-control", "blitz,rapid", "--split-by-rating", "1500", "--out", folder]
+    code, out, _ = cli("analyse", folder, *options)
+    assert code == 0 and "Games read: 2" in out
+    written = [it.read_text("utf-8") for it in (folder / "report").rglob("*.*")]
+    assert not any(tmp_path.name in text for text in written)
+    assert "classical (rated 1500 and up)" in (folder / "report" / "summary.csv").read_text()
