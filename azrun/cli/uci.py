@@ -1,6 +1,7 @@
 """The command uci."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -35,4 +36,6 @@ def uci(
         sys.stdin.reconfigure(errors="replace")
     place = shipped.FOLDER if folder is None else folder
     with Display() as display:
-        Server(place, variant, run, checkpoint, trust_hooks, sys.stdout, display).serve(sys.stdin)
+        server = Server(place, variant, run, checkpoint, trust_hooks, sys.stdout, display)
+        if not server.serve(sys.stdin):
+            os._exit(0)  # in the middle of compiling; what is finished stays in the cache

@@ -8,7 +8,6 @@ import contextlib
 import math
 import os
 import re
-import shlex
 import subprocess
 import threading
 import time
@@ -17,6 +16,7 @@ from collections.abc import Iterator, Sequence
 from queue import Empty, Queue
 from typing import NamedTuple, Self
 
+from azrun import shell
 from azrun.errors import StudyError
 
 _LONGEST_LINE = 1 << 16
@@ -43,7 +43,7 @@ class Engine:
 
     def __init__(self, command: Sequence[str], timeout: float) -> None:
         """`timeout` is the seconds that an answer may take."""
-        self.name, self.timeout = shlex.join(command), timeout
+        self.name, self.timeout = shell.join(command), timeout
         self.options: dict[str, Option] = {}  # by their names in lower case
         self._lines: Queue[str | None] = Queue(_LINES_AHEAD)
         self._latest: deque[str] = deque(maxlen=1)

@@ -1,6 +1,7 @@
 """What engines and their interfaces call a variant."""
 
-from variants import Variant, load
+from variants import Variant
+from variants.notation import tags
 
 CHESS = "chess"
 _ALIASES = {
@@ -9,17 +10,16 @@ _ALIASES = {
     "no-castling": "nocastle",
     "three-check": "3check",
 }
-_IN_THE_FEN = {"start", "first_move", "shuffle", "castling_notation"}
+_RARER = {"connect-four": ["cfour", "connect4"]}
 
 
 def uci_names(name: str) -> list[str]:
     """The values of UCI_Variant that may stand for a variant of ours, the most usual first."""
-    return list(dict.fromkeys([_ALIASES.get(name, name.replace("-", "")), name]))
+    return list(
+        dict.fromkeys([_ALIASES.get(name, name.replace("-", "")), name, *_RARER.get(name, ())])
+    )
 
 
 def is_chess(variant: Variant) -> bool:
     """Whether any chess engine plays by these rules, once it is given the start position."""
-    chess = load("builtin:classical").rules
-    left_out = _IN_THE_FEN | ({"castling"} if variant.rules.castling is False else set())
-    same = variant.rules.model_dump(exclude=left_out) == chess.model_dump(exclude=left_out)
-    return same and variant.hooks is None
+    return tags.known_rules(variant) == tags.CHESS

@@ -1,22 +1,29 @@
 """One `go`: its limits, and the thread that searches and reports."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import cast
 
+from azrun.agent import Agent
 from azrun.search.deep.kernel.records import DEEPEST
 from azrun.search.deep.search import DeepSearch
 from azrun.search.interface import Line, Thought
-from azrun.search.thinking import Thinkers, seconds_for_a_move
+from azrun.search.thinking import seconds_for_a_move
 from azrun.settings import NODES_PER_SIMULATION, SearchName
 from azrun.uci import info
+from azrun.uci.background import is_done
+from azrun.uci.players import Player
 from variants import Board, IllegalMoveError
 from variants.notation.moves import Move
 
 NO_MOVE = "bestmove (none)"
 _NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
-_SIMULATIONS_PER_MB = 512
+_SIMULATIONS_PER_MB = 512  # by which a deep search without a limit ends
+_BODY_BYTES, _FEWEST_EDGES = 1024, 48  # of a node: a wide network's sums, and its moves
+_REUSE_FACTOR = 8  # a tree that is reused has up to so many nodes for each new one
 _ENDLESS = 10**12  # nodes
 _FIRST_REPORT, _LONGEST_SILENCE = 0.05, 1.0  # seconds
 
@@ -26,16 +33,17 @@ class Search:
 
     def __init__(
         self,
-        thinkers: Thinkers,
+        player: Player,
         which: SearchName,
         board: Board,
         words: list[str],
         options: Mapping[str, int],
         say: Callable[[str], None],
+        started: float,
     ) -> None:
-        self._thinkers, self._which, self._board = thinkers, which, _playable(board)
+        self._thinkers, self._which, self._board = player.thinkers, which, _playable(board)
         self._options, self._say = dict(options), say
-        self._started = time.perf_counter()
+        self._started, self._ready = started, player.ready
 
         self._limits: dict[str, int] = {}
         self._among: list[Move] = []
@@ -80,13 +88,37 @@ class Search:
 
     def _run(self) -> None:
         try:
-            moves = self._without_search() if self._board.outcome() else self._search()
+            if self._board.outcome():
+                moves = self._without_search()
+            else:
+                moves = self._search() if is_done(self._ready, self._is_late) else self._guess()
         except Exception as error:  # a hook's, or too little memory; the interface needs an answer
             self._say(f"info string error: {error or type(error).__name__}")
             moves = []
         self._may_answer.wait()
         spelt = " ponder ".join(self._spell(moves[:2]))
         self._say(f"bestmove {spelt}" if spelt else NO_MOVE)
+
+    def _is_late(self) -> bool:
+        """Whether the wait for the compiler must end. It may take half of the clock."""
+        clock = self._limits.get("wtime" if self._board.turn else "btime", math.inf)
+        patience = min(self._limits.get("movetime", math.inf), clock / 2) / 1000
+        is_due = self._may_answer.is_set() and time.perf_counter() - self._started >= patience
+        return is_due or self._stopped.is_set()
+
+    def _guess(self) -> list[Move]:
+        """The move that does best at once."""
+        self._say("info string still compiling, so this move was not searched")
+        board = self._board.copy()
+
+        def merit(move: Move) -> tuple[float, bool]:
+            captures = board.is_capture(move)
+            board.push(move)
+            score = outcome.white_score if (outcome := board.outcome()) else 0.5
+            board.pop()
+            return score if board.turn else -score, captures
+
+        return [max(self._among or board.legal_moves, key=merit)]
 
     def _allowance(self) -> float | None:
         limits, side = self._limits, "w" if self._board.turn else "b"
@@ -99,9 +131,13 @@ class Search:
 
     def _search(self) -> list[Move]:
         seconds, report_at = None if self._pondering else self._seconds, _FIRST_REPORT
+        if seconds is not None:  # less any wait for the compiler
+            seconds = max(seconds - (time.perf_counter() - self._started), 0)
         nodes = self._limits.get("nodes")  # simulations, unless alpha-beta was asked for
         simulations, deep_nodes = (None, nodes) if self._which == "alpha-beta" else (nodes, None)
-        self._thinker, _ = self._thinkers.choose(self._which, simulations, deep_nodes, seconds)
+        self._thinker, _ = self._thinkers.choose(
+            self._which, simulations, deep_nodes, None if self._pondering else self._seconds
+        )
         room = self._options["Hash"] * _SIMULATIONS_PER_MB
         if isinstance(deep := self._thinker.search, DeepSearch):
             deep.lines, deep.among = self._options["MultiPV"], self._among
@@ -111,6 +147,8 @@ class Search:
             )
             will_end = seconds is not None or self._limits.keys() & {"depth", "nodes"}
             room = _ENDLESS if will_end or self._waits else room * NODES_PER_SIMULATION
+        else:
+            room = self._fit_tree(nodes, seconds)
         wanted = room + 1 if nodes is None else nodes
         for thought in self._thinker.steps(self._board, min(wanted, room), seconds):
             now = time.perf_counter()
@@ -124,6 +162,16 @@ class Search:
         found = [self._valued(candidate) for candidate in self._candidates(thought)]
         self._report(found)
         return found[0].line.moves
+
+    def _fit_tree(self, simulations: int | None, seconds: float | None) -> int:
+        """The simulations that `Hash` holds. The last tree is reused only if that fits too."""
+        tree = cast(Agent, self._thinker.search).search
+        edges = max(2 * len(self._board.legal_moves), _FEWEST_EDGES)
+        each = tree.nodes.itemsize + _BODY_BYTES + edges * tree.edges.itemsize
+        room = (self._options["Hash"] << 20) // each
+        expected = simulations or (room if seconds is None else self._thinker.rate * seconds)
+        self._thinker.reuse = _REUSE_FACTOR * expected <= room
+        return room
 
     def _is_deep(self, thought: Thought) -> bool:
         depth = self._limits.get("depth")

@@ -1,5 +1,6 @@
 import io
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from chess.engine import Limit, Mate
 import azrun
 from azrun.search.deep.search import DeepSearch
 from azrun.search.thinking import seconds_for_a_move
+from azrun.store import shipped
+from azrun.uci import background, players
 from azrun.uci.server import Server
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
@@ -169,7 +172,7 @@ def test_a_script_may_begin_with_a_byte_order_mark(talk):
 def test_time_goes_to_the_deep_search_and_nodes_to_the_tree(agents, search, limit, is_deep):
     server = Server(agents, "classical", None, None, False, output := io.StringIO())
     server.serve(["isready"])
-    assert server._thinkers.deep.done > 1000  # it has been timed
+    assert server._player.thinkers.deep.done > 1000  # it has been timed
     server.serve([f"setoption name Search value {search}", f"go {limit}"])
     assert isinstance(server._search._thinker.search, DeepSearch) == is_deep
     assert output.getvalue().splitlines()[-1].startswith("bestmove")
@@ -197,3 +200,72 @@ def test_a_depth_is_kept_to_and_a_new_game_forgets_the_last(talk):
 @pytest.mark.parametrize("command", ["go", "go mate 1"])
 def test_a_search_without_a_limit_ends(talk, command):
     assert talk("setoption name Hash value 1", command)[-1].startswith("bestmove")
+
+
+def test_the_options_that_lichess_bot_sends(engine):
+    usual = {"Move Overhead": 100, "Threads": 4, "Hash": 512, "SyzygyPath": "./syzygy/"}
+    played = engine.play(chess.Board(), Limit(nodes=5), options=usual | {"UCI_ShowWDL": True})
+    assert played.move in chess.Board().legal_moves
+
+
+def test_a_null_move_passes_the_turn(talk):
+    board = chess.Board("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 1 2")
+    said = talk("position startpos moves e2e4 0000", "go nodes 5")
+    assert chess.Move.from_uci(said[-1].split()[1]) in board.legal_moves
+    assert "in check" in talk("position startpos moves e2e4 f7f6 d1h5 0000")[0]
+
+
+def test_connect_four_goes_by_fairy_stockfishs_name(talk):
+    assert talk("setoption name UCI_Variant value cfour", "go nodes 5")[-1].startswith(
+        "bestmove P@"
+    )
+
+
+def test_the_shipped_agent_plays_chess960():
+    fen = "1r2k1r1/pppppppp/8/8/3q4/4P3/PPPP1PPP/1R2K1R1 w GBgb - 0 1"
+    lines = ["setoption name UCI_Chess960 value true", f"position fen {fen}", "go nodes 200"]
+    server = Server(shipped.FOLDER, None, None, None, False, output := io.StringIO())
+    server.serve([*lines, "go nodes 9 searchmoves e1b1"])
+    said = [it.split()[1] for it in output.getvalue().splitlines() if it.startswith("bestmove")]
+    assert said == ["e3d4", "e1b1"]
+
+
+def test_a_small_hash_bounds_the_memory_and_not_the_search(agents):
+    server = Server(agents, "classical", None, None, False, io.StringIO())
+    server.serve(["setoption name Hash value 1", "setoption name Search value alpha-beta"])
+    server.serve(["go nodes 200000"])
+    deep = server._player.thinkers.deep
+    assert deep.done >= 200_000 and deep.search._table.nbytes <= 1 << 20
+    server.serve(["setoption name Hash value 16", "setoption name Search value mcts", "go"])
+    search = server._player.thinkers.tree.search.search
+    used = search._tree.state
+    nodes = used["nodes"] * (search.nodes.itemsize + search._tree.bodies[0].nbytes)
+    assert 4 << 20 < nodes + used["edges"] * search.edges.itemsize < 16 << 20
+
+
+@pytest.mark.parametrize("stage", ["__init__", "_warm_up"])
+def test_it_answers_while_it_compiles(agents, monkeypatch, stage):
+    """The rules are compiled as a player is made, and the searches as it warms up."""
+    begun, compiled, usual = threading.Event(), threading.Event(), getattr(players.Player, stage)
+
+    def compiling(*arguments):
+        begun.set()
+        assert compiled.wait(60)
+        usual(*arguments)
+
+    monkeypatch.setattr(players.Player, stage, compiling)
+    monkeypatch.setattr(background, "is_compiling", lambda: begun.is_set() > compiled.is_set())
+    server = Server(agents, "classical", None, None, False, output := io.StringIO())
+
+    def interface():
+        yield from ("uci", "ucinewgame", f"position fen {MATE_IN_ONE}", "isready")
+        assert "uciok\n" in output.getvalue() and output.getvalue().endswith("readyok\n")
+        if stage == "_warm_up":
+            yield "go movetime 1"
+            server._later(server._finish).result()
+            assert output.getvalue().endswith("not searched\nbestmove a1a8\n")
+        compiled.set()
+        yield "go nodes 500"
+
+    assert server.serve(interface())
+    assert "score mate 1" in output.getvalue().splitlines()[-2]
