@@ -16,6 +16,8 @@ from safetensors.numpy import save_file
 
 from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError, StudyError
+from azrun.store import packing
+from variants.files import naming, patiently, remove, rename, replacing
 
 ARRAYS_VERSION = 2
 MOST_BYTES_READ = 250_000_000  # of a log or a table
@@ -32,38 +34,21 @@ def write_atomically(path: Path, content: bytes) -> None:
 @contextmanager
 def _replacing(path: Path) -> Iterator[Path]:
     """A temporary name to write to. Once flushed, that file takes the place of `path`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + PARTIAL)
-    try:
-        with _naming(path):
-            partial.unlink(missing_ok=True)
-            yield partial
-            with partial.open("rb+") as file:
-                os.fsync(file.fileno())
-            partial.replace(path)
-    finally:
-        with suppress(OSError):
-            partial.unlink()
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    """A write that fails does not say to which file."""
-    try:
-        yield
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
+    with replacing(path, path.with_name(path.name + PARTIAL)) as partial:
+        yield partial
+        with partial.open("rb+") as file:
+            os.fsync(file.fileno())
 
 
 def remove_leftovers(folder: Path) -> None:
     """Remove the temporary files of writes that were killed: ours, and those of safetensors."""
     for path in [*folder.rglob(f"*{PARTIAL}"), *folder.rglob(".tmp??????")]:
-        path.unlink()
+        remove(path)
 
 
 def set_aside(path: Path) -> None:
     """Keep a damaged file under a name that nothing reads."""
-    path.replace(path.with_name(path.name + ".damaged"))
+    rename(path, path.with_name(path.name + ".damaged"))
 
 
 def file_name(text: str) -> str:
@@ -74,10 +59,24 @@ def file_name(text: str) -> str:
     return f"{plain}_{hashlib.sha256(text.encode()).hexdigest()[:8]}"
 
 
-def save_arrays(path: Path, arrays: Arrays, details: Mapping[str, Any] | None = None) -> None:
+def save_arrays(
+    path: Path,
+    arrays: Arrays,
+    details: Mapping[str, Any] | None = None,
+    *,
+    packed: bool = False,
+    base: Path | None = None,
+) -> None:
+    """Files that are kept should be `packed`, which loses nothing.
+
+    With a `base`, a file beside it that has none, only the differences from that are packed.
+    """
     dense = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     text = json.dumps(details or {})
     metadata = {"version": str(ARRAYS_VERSION), "details": text, "checksum": _checksum(dense, text)}
+    if packed or base:
+        dense, layouts = packing.pack(dense, _load(base, may_refer=False)[0] if base else {})
+        metadata |= {"packed": json.dumps(layouts)} | ({"base": base.name} if base else {})
     with _replacing(path) as partial:
         partial.touch()
         usual_mode = partial.stat().st_mode  # safetensors makes its files private
@@ -93,12 +92,21 @@ def save_arrays(path: Path, arrays: Arrays, details: Mapping[str, Any] | None = 
 
 def load_arrays(path: Path) -> tuple[Arrays, dict[str, Any]]:
     """The arrays and details that were saved. Raises DamagedFileError for anything else."""
+    return _load(path, may_refer=True)
+
+
+def _load(path: Path, may_refer: bool) -> tuple[Arrays, dict[str, Any]]:
     try:
         with safe_open(path, framework="numpy") as file:
             metadata = file.metadata() or {}
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         version, text = int(metadata["version"]), metadata["details"]
         details = dict(json.loads(text))
+        if "packed" in metadata and version <= ARRAYS_VERSION:
+            base = _base(path, metadata["base"]) if may_refer and "base" in metadata else {}
+            arrays = packing.unpack(arrays, json.loads(metadata["packed"]), base)
+    except StudyError:
+        raise
     except FileNotFoundError:
         raise DamagedFileError(f"{path} is missing.") from None
     except (
@@ -117,6 +125,13 @@ def load_arrays(path: Path) -> tuple[Arrays, dict[str, Any]]:
     return arrays, details
 
 
+def _base(path: Path, name: str) -> Arrays:
+    try:
+        return _load(path.with_name(name), may_refer=False)[0]
+    except DamagedFileError as error:
+        raise DamagedFileError(f"{path} cannot be read without another file. {error}") from None
+
+
 def _checksum(arrays: Arrays, details: str) -> str:
     checksum = zlib.crc32(details.encode())
     for name, array in sorted(arrays.items()):
@@ -127,7 +142,7 @@ def _checksum(arrays: Arrays, details: str) -> str:
 
 def append_line(path: Path, entry: Mapping[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _naming(path), path.open("ab+") as file:
+    with naming(path), patiently(path.open)("ab+") as file:
         file.seek(max(file.tell() - 1, 0))
         was_cut_short = file.read(1) not in (b"", b"\n")
         file.write(b"\n" * was_cut_short + json.dumps(entry).encode() + b"\n")

@@ -19,6 +19,7 @@ from azrun.workers import groups
 from azrun.workers.scheduler import Steps, call
 
 FEWEST_GAMES = 2
+MOST_IN_VAIN = 1000  # games without a position to learn from
 
 
 @dataclass
@@ -64,6 +65,10 @@ def train(
         games = round((generation.positions - now.positions) / now.positions_per_game)
         games = max(games, FEWEST_GAMES)
         played = yield from groups.spread(partial(network.self_play, playing, key), games, network)
+        while not (now.replay or any(len(it.samples) for it in played)) and games < MOST_IN_VAIN:
+            # Very short games can all end within their random opening.
+            more = partial(network.self_play, playing, (*key, games))
+            played, games = played + (yield from groups.spread(more, games, network)), 2 * games
         samples = Samples.concatenate([it.samples for it in played])
 
         now.generation, now.games = generation.number, now.games + games

@@ -5,6 +5,7 @@ The folder's format names a snapshot's file `checkpoint-GENERATION`.
 
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from azrun.arrays import Arrays
-from azrun.errors import DamagedFileError
+from azrun.errors import DamagedFileError, StudyError
 from azrun.events import Listener, Notice
 from azrun.networks.choice import check_weights
 from azrun.networks.interface import Learned, Network
@@ -30,6 +31,7 @@ from azrun.store.runs import Run
 from azrun.training.generations import Generation
 from azrun.training.loop import Snapshot, Summary
 from azrun.training.replay import Replay
+from variants.files import remove
 
 DIGITS = "[0-9]" * 8
 COUNTERS = ("generation", "positions", "games", "positions_per_game")
@@ -49,10 +51,26 @@ class _Details(BaseModel, strict=True):
     value_loss: float
     shards: list[int]
     seconds: float = Field(0, ge=0, le=1e9)
+    derived: bool = False  # the parameters are left out, since they follow from the weights
 
 
-def save(run: Run, snapshot: Snapshot, generation: Generation, summary: Summary) -> None:
-    """Until the new snapshot exists, the one before it holds."""
+def save(
+    run: Run,
+    snapshot: Snapshot,
+    generation: Generation,
+    summary: Summary,
+    network: Network | None = None,
+) -> None:
+    """Until the new snapshot exists, the one before it holds.
+
+    The last one leaves out what the `network` can derive from its weights. Training goes on from
+    those at once too, so that it makes no difference whether the run was stopped here.
+    """
+    derived: Arrays = {}
+    if network and generation.last and summary.gate_score is None:  # a gate may keep older weights
+        with suppress(StudyError):  # a network that cannot
+            derived = network.take_over(network.variant, snapshot.agent.weights).state
+        snapshot.agent = snapshot.agent._replace(state=snapshot.agent.state | derived)
     agent, replay = snapshot.agent, snapshot.replay
     if generation.last:
         replay.shards.clear()  # a finished run is small; training added later starts a new window
@@ -67,12 +85,15 @@ def save(run: Run, snapshot: Snapshot, generation: Generation, summary: Summary)
         logged["gate_score"] = round(summary.gate_score, 4)
     append_line(run.log_path, details | logged | timing)
 
-    arrays = {f"state/{name}": array for name, array in agent.state.items()}
+    arrays = {f"state/{name}": it for name, it in agent.state.items() if name not in derived}
     arrays |= {f"weights/{name}": array for name, array in agent.weights.items()}
     path = run.path / f"checkpoint-{generation.number:08}.safetensors"
-    save_arrays(
-        path, arrays, details | {"shards": list(replay.shards), "seconds": snapshot.seconds}
-    )
+    details |= {
+        "shards": list(replay.shards),
+        "seconds": snapshot.seconds,
+        "derived": bool(derived),
+    }
+    save_arrays(path, arrays, details, packed=generation.last)
     _prune(run, snapshots=2, shards={*snapshot.saved_shards, *replay.shards})
     snapshot.saved_shards = tuple(replay.shards)
     conclude(run, agent, generation)
@@ -83,7 +104,18 @@ def conclude(run: Run, agent: Learned, generation: Generation) -> None:
     if generation.last:
         _prune(run, snapshots=1, shards=set())
     if generation.checkpoint:
-        save_arrays(run.weights_path(generation.positions), agent.weights)
+        save_arrays(run.weights_path(generation.positions), agent.weights, packed=True)
+    if generation.last:
+        _shrink_checkpoints(run, generation.positions)
+
+
+def _shrink_checkpoints(run: Run, end: int) -> None:
+    """Those of the budget that ends here become differences from its final weights."""
+    begin = max((it for it in run.budgets if it < end), default=0)
+    for path in run.path.glob("weights-*.safetensors"):
+        with suppress(ValueError):  # a damaged file, or another's
+            if begin < _number(path) < end:
+                save_arrays(path, load_arrays(path)[0], base=run.weights_path(end))
 
 
 def restore(run: Run, network: Network, listener: Listener) -> Snapshot | None:
@@ -107,16 +139,16 @@ def restore(run: Run, network: Network, listener: Listener) -> Snapshot | None:
     return _rewind(run, incomplete)
 
 
-def last_agent(run: Run) -> Learned:
-    """The agent of a finished run, with the learner's state."""
+def last_agent(run: Run, network: Network | None = None) -> Learned:
+    """The agent of a finished run, with the learner's state. `network` is as it was in `save`."""
     paths = _snapshot_paths(run)
     if not (run.trained and paths):
         raise DamagedFileError(f"The last checkpoint in {run.path} is missing.")
-    return _read(paths[0])[0]
+    return _read(paths[0], network)[0]
 
 
 def _load(run: Run, path: Path, network: Network) -> tuple[Snapshot, list[str]]:
-    agent, details = _read(path)
+    agent, details = _read(path, network)
     check_weights(network, path, agent.weights)
     shards, problems = {}, []
     for number in details.shards:
@@ -129,7 +161,7 @@ def _load(run: Run, path: Path, network: Network) -> tuple[Snapshot, list[str]]:
     return Snapshot(agent, replay, saved_shards=tuple(shards), **counters), problems
 
 
-def _read(path: Path) -> tuple[Learned, _Details]:
+def _read(path: Path, network: Network | None) -> tuple[Learned, _Details]:
     arrays, written = load_arrays(path)
     try:
         details = _Details.model_validate(written)
@@ -142,9 +174,20 @@ def _read(path: Path) -> tuple[Learned, _Details]:
         return {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
 
     state, weights = under("state/"), under("weights/")
+    if details.derived:
+        state |= _derived(path, network, weights)
     if not (state and weights and all(_is_sound(name, state) for name in state)):
         raise DamagedFileError(f"{path} is damaged: its arrays are no learner's.")
     return Learned(state, weights, details.policy_loss, details.value_loss), details
+
+
+def _derived(path: Path, network: Network | None, weights: Arrays) -> Arrays:
+    assert network is not None
+    check_weights(network, path, weights)
+    try:
+        return network.take_over(network.variant, weights).state
+    except (KeyError, ValueError):
+        raise DamagedFileError(f"{path} is damaged: its arrays are no learner's.") from None
 
 
 def _is_sound(name: str, state: Arrays) -> bool:
@@ -165,7 +208,7 @@ def _rewind(run: Run, snapshot: Snapshot | None) -> Snapshot | None:
     number = snapshot.generation if snapshot else 0
     for path in _snapshot_paths(run):
         if _number(path) > number:
-            path.unlink()
+            remove(path)
     if run.log_path.exists():
         entries = [e for e in read_lines(run.log_path) if e.get("generation", 0) <= number]
         write_atomically(run.log_path, "".join(json.dumps(e) + "\n" for e in entries).encode())
@@ -175,10 +218,10 @@ def _rewind(run: Run, snapshot: Snapshot | None) -> Snapshot | None:
 def _prune(run: Run, snapshots: int, shards: set[int]) -> None:
     """Keep only so many snapshots, and these shards."""
     for path in _snapshot_paths(run)[snapshots:]:
-        path.unlink()
+        remove(path)
     for path in (run.path / "replay").glob(f"shard-{DIGITS}.safetensors"):
         if _number(path) not in shards:
-            path.unlink()
+            remove(path)
 
 
 def _snapshot_paths(run: Run) -> list[Path]:

@@ -3,6 +3,7 @@ from itertools import pairwise
 import pytest
 
 from azrun.settings import StudySettings
+from azrun.store.manifest import read_manifest
 from azrun.store.runs import Origin, Run
 from azrun.studies.study_file import read_study_file
 from azrun.training.generations import generations
@@ -55,3 +56,13 @@ def test_the_published_preset_has_the_published_steps_and_rates():
     assert done * learner.reuse / learner.batch == 700_000
     expected = {0.2: 0, 0.02: 100_000, 0.002: 300_000, 0.0002: 500_000}
     assert first_step == pytest.approx(expected, abs=500)
+
+
+def test_games_that_end_within_their_random_opening_are_followed_by_more(lab, no_workers):
+    (lab.folder / "brief.toml").write_text(
+        'extends = "connect-four"\nfiles = 3\nranks = 3\nrow.length = 3\ngoal.region = "all"\n'
+    )
+    training = {"runs": 4, "positions": 100, "first_generation": 100}
+    self_play = {"max_plies": 200, "random_plies": 16}
+    lab.run(variants=["brief.toml"], baseline="none", training=training, self_play=self_play)
+    assert [run.failure for run in read_manifest(lab.out).runs(lab.out)] == [None] * 4
