@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+TOOLS := .venv/test-tools
+PIP := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 
 .PHONY: install study test lint kernels lock
 
@@ -8,18 +10,22 @@ install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[test]"
+	$(PIP) --editable .
+	touch $@
+
+$(TOOLS): $(INSTALLED)
+	$(PIP) --editable ".[test]"
 	touch $@
 
 study: install
 	$(BIN)/azrun study quick
 
 # The kernels are compiled first, so that the test processes do not each compile them.
-test: install
+test: $(TOOLS)
 	$(MAKE) --no-print-directory --jobs=2 lint kernels
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
-lint: install
+lint: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
@@ -28,7 +34,7 @@ lint: install
 kernels: install
 	$(BIN)/python -c "from azrun.workers.warmup import warm_up; warm_up()"
 
-lock:
+lock: $(TOOLS)
 	head -n 1 requirements.lock > requirements.lock.new
 	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' >> requirements.lock.new
 	mv requirements.lock.new requirements.lock

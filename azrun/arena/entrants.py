@@ -3,13 +3,13 @@
 import math
 import os
 import re
-import shlex
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple, cast, get_args
 
+from azrun import shell
 from azrun.arrays import Arrays
 from azrun.errors import StudyError
 from azrun.search.thinking import MOST_SIMULATIONS
@@ -19,6 +19,7 @@ from azrun.store.agents import StoredAgent, find_agent
 from azrun.store.files import file_name
 from azrun.store.manifest import FILE_NAME, read_manifest
 from variants import Variant, load
+from variants.text import one_line
 
 Kind = Literal["agent", "engine", "random", "greedy", "rollout"]
 
@@ -134,12 +135,12 @@ class _Spec:
     """`WHAT,key=value,...`. A comma that no `key=` follows is part of the text before it."""
 
     def __init__(self, text: str) -> None:
-        self.what, *settings = re.split(r",(?=[^,=/]+=)", text)
+        self.what, *settings = re.split(r",(?=[^,=/\\]+=)", text)
         self.folder: Path | None = None
         self.variant: str | None = None  # that a file of weights belongs to
         self.keys: dict[str, str] = {}
         self.options: dict[str, str] = {}
-        if not text.isprintable():
+        if one_line(text) != text:
             raise StudyError(f"A player is one line of text, not {text!r}.")
         self.kind = self._identify()
         for setting in settings:
@@ -192,7 +193,7 @@ class _Spec:
     def _command(self) -> tuple[str, ...]:
         text = self.what.removeprefix(ENGINE_PREFIX)
         try:
-            program, *arguments = [text] if find_program(text) else shlex.split(text)
+            program, *arguments = [text] if find_program(text) else shell.split(text)
         except ValueError:  # nothing at all, or an open quotation mark
             program, arguments = text, []
         if (found := find_program(program)) is None:

@@ -23,6 +23,7 @@ from variants.text import did_you_mean, listed, nearest
 _PACKAGE = Path(__file__).resolve().parents[1]
 # The wheel has the presets inside the package, and a checkout has them beside it.
 PRESETS = next(p / "configs" for p in (_PACKAGE, _PACKAGE.parent) if (p / "configs").is_dir())
+_TOO_MANY = f"A study has {MOST_VARIANTS} variants at most, with its baseline."
 
 
 @dataclass(frozen=True)
@@ -96,8 +97,8 @@ def choose_variants(
     baseline: str | None,
 ) -> tuple[dict[str, Variant], str | None]:
     """The variants by name, and the baseline's name. Arguments overrule the study file."""
-    if len(study_file.settings.variants if given is None else given) >= MOST_VARIANTS:
-        raise StudyError(f"A study has {MOST_VARIANTS} variants at most, with its baseline.")
+    if len(study_file.settings.variants if given is None else given) > MOST_VARIANTS:
+        raise StudyError(_TOO_MANY)
     if given is None:
         chosen = [_from_file(study_file, "variants", name) for name in study_file.settings.variants]
     else:
@@ -124,6 +125,8 @@ def choose_variants(
                 f'Two different rule sets in this study are both named "{variant.name}". '
                 'Give yours another name: rename its file, or set `name = "..."` in it.'
             )
+    if len(by_name) > MOST_VARIANTS:
+        raise StudyError(_TOO_MANY)
     return by_name, base.name if base else None
 
 

@@ -3,7 +3,7 @@
 import os
 import platform
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count
 from typing import NamedTuple
@@ -26,6 +26,11 @@ class Device(NamedTuple):
     learning: torch.dtype = torch.float32  # of autocast; the parameters stay in 32 bits
     layout: torch.memory_format = torch.channels_last
     batch_step: int = 1  # batches are padded to a multiple, since a GPU plans anew for each shape
+
+
+def padded(count: int, step: int) -> int:
+    """A multiple of `step`, or below that a power of two."""
+    return count + -count % min(step, 1 << max(count - 1, 0).bit_length())
 
 
 def choose() -> Device:
@@ -77,8 +82,8 @@ def running() -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
-        # MPS raises a plain RuntimeError.
-        if not (isinstance(error, torch.OutOfMemoryError) or "MPS backend out of" in str(error)):
+        # MPS raises a plain RuntimeError, and CUDA outside its allocator an AcceleratorError.
+        if not (isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)):
             raise
         raise StudyError(
             "The GPU is out of memory. Every worker holds a network on it, so use fewer --workers."
@@ -87,7 +92,10 @@ def running() -> Iterator[None]:
         torch.set_flush_denormal(False)
         torch.set_num_threads(threads)
         if torch.cuda.is_initialized():  # type: ignore[no-untyped-call]
-            torch.cuda.empty_cache()
+            with suppress(RuntimeError):  # it would hide the error that it repeats
+                torch.cuda.empty_cache()
+        if torch.backends.mps.is_available():
+            torch.mps.empty_cache()
 
 
 def _wanted() -> str:

@@ -38,6 +38,6 @@ class Evaluator:
         return answer
 
     def _send(self, array: NDArray[Any], step: int) -> torch.Tensor:
-        if spare := -len(array) % step:
+        if spare := devices.padded(len(array), step) - len(array):
             array = np.concatenate([array, np.zeros((spare, *array.shape[1:]), array.dtype)])
         return torch.from_numpy(array).to(self.device.where)

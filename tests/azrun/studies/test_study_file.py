@@ -3,9 +3,11 @@ from pathlib import Path
 
 import pytest
 
+import variants
 from azrun import StudyError
 from azrun.settings import StudySettings
 from azrun.studies.study_file import _keys, choose_variants, preset_names, read_study_file
+from variants.family import derived
 
 
 @pytest.fixture
@@ -101,3 +103,11 @@ def test_the_manual_lists_every_key():
     listed = set(re.findall(r"^\| `([\w.]+)`", manual, re.MULTILINE))
     keys = {".".join(key) for key, description in _keys(StudySettings) if description}
     assert keys - listed == set()
+
+
+def test_the_most_variants_may_include_the_baseline():
+    base, smoke = variants.load("gardner"), read_study_file("smoke")
+    others = [derived(base, f"v{number}") for number in range(200)]
+    assert len(choose_variants(smoke, [base, *others[1:]], None)[0]) == 200
+    with pytest.raises(StudyError, match="200 variants at most"):
+        choose_variants(smoke, others, None)

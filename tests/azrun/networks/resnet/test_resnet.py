@@ -161,11 +161,30 @@ def test_auto_takes_the_best_device(monkeypatch, cards, bfloat, apple, mixed, ex
 
 
 def test_a_full_card_is_a_clear_error_and_other_errors_pass():
-    for error in (torch.OutOfMemoryError("CUDA"), RuntimeError("MPS backend out of memory")):
+    for error in (
+        torch.OutOfMemoryError("CUDA"),
+        torch.AcceleratorError("CUDA error: out of memory"),
+        RuntimeError("MPS backend out of memory"),
+    ):
         with pytest.raises(StudyError, match="fewer --workers"), devices.running():
             raise error
     with pytest.raises(RuntimeError, match="shape"), devices.running():
         raise RuntimeError("shape")
+
+
+def test_apples_cache_is_emptied_after_a_task(monkeypatch):
+    emptied = []
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.setattr(torch.mps, "empty_cache", lambda: emptied.append(True))
+    with devices.running():
+        assert not emptied
+    assert emptied
+
+
+def test_padding_never_doubles_a_batch():
+    sizes = {count: devices.padded(count, 32) for count in range(1, 100)}
+    assert all(count <= size < 2 * count for count, size in sizes.items())
+    assert set(sizes.values()) == {1, 2, 4, 8, 16, 32, 64, 96, 128}
 
 
 def test_each_holder_gets_another_seat(monkeypatch, tmp_path):
