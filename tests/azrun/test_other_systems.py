@@ -105,4 +105,4 @@ def test_without_torch_only_the_resnet_is_refused(lab, no_workers, monkeypatch):
     lab.run(variants=["gardner"])
     assert len(azrun.results(lab.out).games) == 7
     with pytest.raises(azrun.StudyError, match="A ResNet needs torch"):
-        lab.run(lab.folder / "other", network={"kind": "resnet"})
+        lab.run(lab.folder / "other", network={"kind": "resnet", "width": 128})

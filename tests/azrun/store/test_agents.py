@@ -6,6 +6,7 @@ import pytest
 import variants
 from azrun import StudyError
 from azrun.store.agents import checkpoints, find_agent
+from azrun.store.files import save_arrays
 from azrun.web.library import Library
 from variants.stored import to_toml
 
@@ -19,6 +20,7 @@ def test_the_latest_weights_are_the_default(finished):
 
     early = find_agent(finished.out, "gardner", 1, 200)
     assert any((early.weights[name] != array).any() for name, array in found.weights.items())
+    save_arrays(found.run.weights_path(600), found.run.weights(600))  # as while the run goes on
     found.run.weights_path(800).unlink()
     assert find_agent(finished.out, "gardner").checkpoint == 600
 
