@@ -140,9 +140,10 @@ def _checksum(arrays: Arrays, details: str) -> str:
     return f"{checksum:08x}"
 
 
+@patiently
 def append_line(path: Path, entry: Mapping[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with naming(path), patiently(path.open)("ab+") as file:
+    with naming(path), path.open("ab+") as file:
         file.seek(max(file.tell() - 1, 0))
         was_cut_short = file.read(1) not in (b"", b"\n")
         file.write(b"\n" * was_cut_short + json.dumps(entry).encode() + b"\n")
