@@ -36,7 +36,6 @@ class Transcriber:
         prefixes = self._notation.prefixes
         self._prefixes = np.array([prefixes.index(prefix) for prefix in prefixes], np.int64)
         self._tables = boxed(variant.tables)
-        self._positions, self._moves = np.zeros(2, records.POSITION), np.zeros(1, records.MOVES)
         self._packed = lru_cache(_REMEMBERED)(self._pack)
         self._spelt = lru_cache(_REMEMBERED)(self._spell)
 
@@ -44,9 +43,10 @@ class Transcriber:
         """It stops before a move that is illegal, ambiguous or no move at all."""
         patterns = np.frombuffer(b"".join(map(self._packed, moves)), following.PATTERN)
         spellings, history = np.empty(len(moves), np.int64), np.empty(len(moves) + 1, np.int64)
-        self._positions[0] = start
+        positions, lists = np.zeros(2, records.POSITION), np.zeros(1, records.MOVES)
+        positions[0] = start
         plies, ending, score, last_ending, last_score = following.follow(
-            self._tables, self._positions, self._moves, history, patterns, self._prefixes, spellings
+            self._tables, positions, lists, history, patterns, self._prefixes, spellings
         )
         self._variant.check_hooks()
         spelt = list(map(self._spelt, spellings[:plies].tolist()))
