@@ -9,6 +9,7 @@ from typing import IO
 
 import pandas as pd
 
+from variants import files
 from variants.notation.pgn import format_game
 from variants.variant import Variant
 
@@ -23,14 +24,11 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[str]]:
     """A file that takes the place of `path` only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with (
+        files.replacing(path, path.with_name(f".{path.name}.part")) as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
+        yield file
 
 
 def file_stems(names: Iterable[str]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from rich.console import Group
 from rich.live import Live
 
 import azrun
+from azrun import shell
 from azrun.cli.studies import Folder
 from azrun.console import console, duration, plain, table
 
@@ -53,7 +54,7 @@ def _draw(now: "Status") -> Group:
     elif now.command.startswith("azrun train") and now.runs[0].stage in ("trained", "measuring"):
         state = "Trained. `azrun evaluate` measures the agent."
     else:
-        state = f"Stopped. To go on, with the same --out: {now.command}"
+        state = f"Stopped. To go on, with the same --out: {shell.from_stored(now.command)}"
     return Group(
         table(HEADINGS, map(_row, now.runs), left=2),
         plain("Random to Rollout: the latest scores against them. Left: of this stage.", "dim"),

@@ -1,12 +1,12 @@
 """The commands study, train, evaluate and report."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import azrun
+from azrun import shell
 from azrun.cli.progress import Display
 from azrun.cli.summary import show
 from azrun.console import complain, say
@@ -120,7 +120,7 @@ def train(
     scores = ", ".join(f"{score:.0%} against {name}" for name, score in run.scores.items())
     say(f"Trained on {run.positions:,} positions." + (f" It scores {scores}." if scores else ""))
     say(f"Weights: {weights}")
-    say(f"To measure it: {shlex.join(['azrun', 'evaluate', str(out)])}")
+    say(f"To measure it: {shell.join(['azrun', 'evaluate', str(out)])}")
 
 
 def evaluate(
@@ -134,7 +134,7 @@ def evaluate(
         azrun.evaluate(
             folder, workers=workers, scheduler=scheduler, trust_hooks=trust_hooks, listener=display
         )
-    say(f"Measured. For the report: {shlex.join(['azrun', 'report', str(folder)])}")
+    say(f"Measured. For the report: {shell.join(['azrun', 'report', str(folder)])}")
 
 
 def report(folder: Folder) -> None:

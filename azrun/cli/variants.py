@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import shutil
 import textwrap
 import threading
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from azrun import shell
 from azrun.cli.usage import Command, Group
 from azrun.console import say
 from variants.errors import VariantError
@@ -161,7 +161,7 @@ def new(
         files[script] = template.starter_hooks()
     _write(files, force)
     loader.inspect(str(path))  # Parents may disagree, and the file is now there to settle it.
-    say(f"Edit it, then run: azrun variants check {shlex.quote(str(path))}")
+    say(f"Edit it, then run: azrun variants check {shell.join([str(path)])}")
 
 
 @app.command("import", cls=Command)

@@ -111,7 +111,7 @@ def _weights_under(study: Study, run: Run, name: str, checkpoint: int) -> Steps[
         return run.weights(checkpoint)
     network = network_for(study.variants[name], study.manifest.settings_of(run.variant))
     trained_on = study.variants[run.variant]
-    agent = final_agent(run)
+    agent = final_agent(run, study.network(run.variant))
     if agent.state and network.can_adopt(trained_on):
         return (yield from call(network.adopt, trained_on, agent.state)).weights
     return (yield from call(network.carry, trained_on, agent)).weights

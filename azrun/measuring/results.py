@@ -52,7 +52,7 @@ def gather(study: Study) -> StudyData:
         headline_simulations=settings.measure.simulations,
         headline_margin=settings.opening.margin if settings.opening.kind == "broad" else None,
         method=method.describe(study),
-        command=manifest.command,
+        command=manifest.typed,
         notes=[*notes, *method.unused_settings(settings)],
         table_notes=table_notes(study),
         paired=manifest.paired,
@@ -63,7 +63,7 @@ def gather(study: Study) -> StudyData:
             [{"variant": it} | dict(p) for it in study.variants if (p := manifest.rules[it].proof)]
         ),
         focus=(tried[-1], tried[-2]) if len(tried) > 1 else None,
-        sharpen=manifest.command if manifest.revisions else "",
+        sharpen=manifest.typed if manifest.revisions else "",
         seconds_a_run=_seconds_a_run(study),
         **tables,
     )

@@ -63,7 +63,7 @@ def find_agent(
     if not ready:
         raise StudyError(
             f"No run of {name} in {path} has saved weights yet. "
-            f"To go on, with the same --out: {manifest.command}"
+            f"To go on, with the same --out: {manifest.typed}"
         )
     if run is not None and run not in ready:
         raise StudyError(f"{path} has no weights of {name}, run {run}. Runs: {_listed(ready)}.")
@@ -82,7 +82,7 @@ def find_agent(
     except DamagedFileError as error:
         if checkpoint != chosen.positions:
             raise
-        advice = f"With the same --out, this makes it again: {manifest.command}"
+        advice = f"With the same --out, this makes it again: {manifest.typed}"
         raise DamagedFileError(f"{error} {advice}") from error
 
 

@@ -57,13 +57,13 @@ def stored_variant(folder: Path, manifest: Manifest, name: str, hooks: HookPolic
         if error.key in ("hooks", "version"):
             raise
         raise variants.VariantError(
-            f"{error}\nWith the same --out, this writes that file again: {manifest.command}"
+            f"{error}\nWith the same --out, this writes that file again: {manifest.typed}"
         ) from error
     comparable = variant.hooks is None or hooks == "trust"
     if variant.name != name or (comparable and variant.digest != manifest.rules[name].digest):
         raise StudyError(
             f"{path} no longer holds the rules that its agents were trained on. Undo the "
-            f"change, or give this the same --out to write it again: {manifest.command}"
+            f"change, or give this the same --out to write it again: {manifest.typed}"
         )
     return variant
 

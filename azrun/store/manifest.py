@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self
 import tomli_w
 from pydantic import Field, ValidationError
 
+from azrun import shell
 from azrun.errors import DamagedFileError, StudyError
 from azrun.settings import (
     MOST_POSITIONS,
@@ -98,6 +99,11 @@ class Manifest(Settings):
     revisions: list[str] = []  # that `azrun try` was given, the latest last
     rules: dict[str, StoredRules]  # of every variant that the folder has held
     settings: StudySettings  # of the latest command, with names in place of paths
+
+    @property
+    def typed(self) -> str:
+        """The command, for this machine's shell."""
+        return shell.from_stored(self.command)
 
     @property
     def baseline(self) -> str | None:

@@ -137,11 +137,13 @@ def train(
     with running.working_in(folder):
         old = planning.stored_manifest(folder)
         if old and old.positions_a_minute is None:
-            raise StudyError(f"{folder} holds a study: `{old.command}`. Give --out a new folder.")
-        usual = old.settings if old else budget.suited(minutes * workers)
-        settings = running.seeded(given or usual, seed)
+            raise StudyError(f"{folder} holds a study: `{old.typed}`. Give --out a new folder.")
+        chosen = given or (old.settings if old else None)
+        settings = running.seeded(chosen or budget.suited(minutes * workers), seed)
         planning.check_fits(folder, request(0, 0))
         with running.executor_for(workers, scheduler, folder, listener) as (pool, count):
+            if chosen is None:  # only now are a cluster's workers known
+                settings = running.seeded(budget.suited(minutes * max(count(), 1)), seed)
             rate = old.positions_a_minute if old else None
             if rate is None:
                 listener(Notice("Timing this machine."))
@@ -183,7 +185,7 @@ def evaluate(
         if len(untrained) == len(opened.runs):
             raise StudyError(
                 f"No agent in {path} has finished training. "
-                f"To go on, with the same --out: {opened.manifest.command}"
+                f"To go on, with the same --out: {opened.manifest.typed}"
             )
         for name in untrained:
             listener(Notice(f"{name} has not finished training, and is left out.", warning=True))

@@ -104,13 +104,13 @@ def check_fits(folder: Path, request: Request) -> None:
     if (old := stored_manifest(folder)) is None:
         return
     if old.revisions and not request.revisions:
-        raise StudyError(f"{folder} holds revisions: `{old.command}`. Give --out a new folder.")
+        raise StudyError(f"{folder} holds revisions: `{old.typed}`. Give --out a new folder.")
     if (
         old.timetable
         and not request.is_timed
         and not all(run.trained for run in old.runs(folder) if run.marks[-1:] == (run.positions,))
     ):
-        raise StudyError(f"{folder} is training by the clock. First let it finish: {old.command}")
+        raise StudyError(f"{folder} is training by the clock. First let it finish: {old.typed}")
     before, after = (s.model_dump(include=FIXED_KEYS) for s in (old.settings, request.settings))
     changes = list(_differences(before, after))
     training = request.settings.training

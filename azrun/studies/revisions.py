@@ -64,7 +64,7 @@ def try_rules(
     with running.working_in(folder):
         old = planning.stored_manifest(folder)
         if old and not old.revisions:
-            raise StudyError(f"{folder} holds a study: `{old.command}`. Give --out a new folder.")
+            raise StudyError(f"{folder} holds a study: `{old.typed}`. Give --out a new folder.")
         ancestor = _baseline(rules, baseline)
         settings = running.seeded(old.settings if old else preset.settings, seed)
         request = _request(folder, old, settings, rules, stem, ancestor, command, source)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from azrun.errors import StudyError
 from azrun.networks.choice import check_weights, network_for
-from azrun.networks.interface import Learned
+from azrun.networks.interface import Learned, Network
 from azrun.settings import NetworkSettings, StudySettings
 from azrun.store import carried, shipped
 from azrun.store.folder import stored_variant
@@ -66,7 +66,7 @@ def forced(source: str | Path, variant: Variant) -> list[Candidate]:
     if not found:
         raise StudyError(
             f"No agent in {folder} has finished training. "
-            f"To go on, with the same --out: {manifest.command}"
+            f"To go on, with the same --out: {manifest.typed}"
         )
     same = [name for name in found if manifest.rules[name].digest == variant.digest]
     if same:
@@ -95,11 +95,11 @@ def last_revision(folder: Path, manifest: Manifest, name: str) -> Candidate | No
     return found._replace(slowing=manifest.settings.learner.rate / rate, positions=budgets[-2])
 
 
-def final_agent(run: Run) -> Learned:
+def final_agent(run: Run, network: Network) -> Learned:
     """With the learner's state, unless the run had no budget and its network needs none."""
     if run.origin and run.positions == run.inherited:
         return carried.read(run.origin.path, run.origin.digest)
-    return last_agent(run)
+    return last_agent(run, network)
 
 
 def _of_runs(
@@ -119,7 +119,7 @@ def _of_runs(
 def _agent(rules: Variant, settings: StudySettings, run: Run, positions: int) -> Learned:
     network = network_for(rules, settings)
     if network.needs_state:
-        return final_agent(run)
+        return final_agent(run, network)
     weights = run.weights(positions)
     check_weights(network, run.weights_path(positions), weights)
     return Learned({}, weights)

@@ -42,7 +42,7 @@ def train(
         if summary.last_game:
             recent_game.save(run, generation.number, *summary.last_game)
         now.seconds = schedule.seconds()
-        snapshots.save(run, now, generation, summary)
+        snapshots.save(run, now, generation, summary, network)
         listener(progress(schedule.run, generation.positions))
         if generation.checkpoint and not run.shared:
             yield from at_checkpoint(schedule.study, schedule.run, listener, generation.positions)
@@ -67,7 +67,7 @@ def _begin(study: Study, run: Run, network: Network) -> Steps[Snapshot]:
         check_weights(network_for(parent, settings), run.origin.path, weights)
         agent = yield from call(network.take_over, parent, weights)
     elif run.parent:
-        state = snapshots.last_agent(run.parent).state
+        state = snapshots.last_agent(run.parent, study.network(run.parent.variant)).state
         agent = yield from call(network.adopt, study.variants[run.parent.variant], state)
     else:
         agent = yield from call(network.start, seed_for(*run.key, "weights"))

@@ -1,12 +1,12 @@
 """Rules and positions as the page draws them. The page itself knows no rules."""
 
-import shlex
 from collections import Counter
 from typing import Any
 
 import chess
 
 from analysis.report.pieces import drawings
+from azrun import shell
 from azrun.play.moves import parse_move, written
 from azrun.play.record import ending
 from azrun.web.library import Entry
@@ -51,7 +51,7 @@ def rules(entry: Entry, file_stem: str) -> Json:
         "refusal": entry.refusal,
         "file": file,
         # The path keeps a name that starts with "-" from being read as an option.
-        "command": f"azrun study quick --variants {shlex.quote('./' * (file[0] == '-') + file)}",
+        "command": f"azrun study quick --variants {shell.join(['./' * (file[0] == '-') + file])}",
     }
 
 

@@ -5,13 +5,16 @@ import os
 import shlex
 import sys
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import oslex
+import pandas as pd
 import pytest
 from packaging.requirements import Requirement
 
 import azrun
+from analysis.report.files import write_csv
 from azrun import shell
 from azrun.arena import entrants
 from azrun.store import files
@@ -46,11 +49,18 @@ def test_a_file_that_is_held_for_a_moment_is_replaced(tmp_path, held):
     assert (tmp_path / "manifest.toml").read_bytes() == b"new"
 
 
-def test_a_file_that_stays_open_is_called_by_its_own_name(tmp_path, held):
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda path: files.write_atomically(path, b"new"),
+        partial(write_csv, pd.DataFrame({"a": [1]})),
+    ],
+)
+def test_a_file_that_stays_open_is_called_by_its_own_name(tmp_path, held, write):
     (path := tmp_path / "summary.csv").write_bytes(b"old")
     held(100)
     with pytest.raises(PermissionError, match="has it open, close it") as caught:
-        files.write_atomically(path, b"new")
+        write(path)
     assert caught.value.filename == str(path)
     assert {it.name: it.read_bytes() for it in tmp_path.iterdir()} == {"summary.csv": b"old"}
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from azrun.arrays import Arrays
 from azrun.events import Listener
 from azrun.networks.interface import Learned, Network, Pace, Result, SelfPlayResult
-from azrun.networks.resnet import MARK, WEIGHTS_VERSION, speed, using
+from azrun.networks.resnet import MARK, WEIGHTS_VERSION, require_torch, speed, using
 from azrun.networks.resnet.planes import Planes, planes_of
 from azrun.networks.resnet.selfplay import Games
 from azrun.networks.samples import Samples
@@ -63,6 +63,7 @@ class ResNetwork(Network):
             return learner.learn(self, state, samples, rate)
 
     def search(self, weights: Arrays, prior_power: float) -> TreeSearch:
+        require_torch()
         from azrun.networks.resnet.search import ResNetSearch
 
         return ResNetSearch(self.variant, weights, prior_power)

@@ -66,7 +66,8 @@ def test_variants_start_from_the_baselines_agent_where_they_can(lab, monkeypatch
     adopted, adopt = [], FastNetwork.adopt
 
     def watch(network, parent, state):
-        adopted.append((network.variant.name, parent.name))
+        if "rows.step" in state:  # a trained learner's, and not one derived from weights
+            adopted.append((network.variant.name, parent.name))
         return adopt(network, parent, state)
 
     monkeypatch.setattr(FastNetwork, "adopt", watch)

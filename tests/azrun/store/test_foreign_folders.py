@@ -20,6 +20,7 @@ from azrun.networks.choice import network_for
 from azrun.settings import StudySettings
 from azrun.store import row_files
 from azrun.store.files import append_line, load_arrays, read_lines, save_arrays
+from azrun.store.folder import open_study
 from azrun.store.manifest import read_manifest
 from azrun.store.row_files import list_row_files, write_row_file
 from azrun.training import snapshots
@@ -221,8 +222,9 @@ def test_an_odd_checkpoint_counts_as_damaged(folder, arrays, details):
     (path,) = (folder / RUN).glob("checkpoint-*")
     old_arrays, old_details = load_arrays(path)
     save_arrays(path, old_arrays | arrays, old_details | details)
+    study = open_study(folder, "skip")
     with pytest.raises(DamagedFileError, match=path.name):
-        snapshots.last_agent(read_manifest(folder).runs(folder)[0])
+        snapshots.last_agent(study.runs[0], study.network(study.runs[0].variant))
 
 
 @pytest.mark.parametrize(

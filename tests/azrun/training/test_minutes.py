@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from functools import partial
 from types import SimpleNamespace
 
@@ -11,6 +12,7 @@ from azrun.store.agents import checkpoints
 from azrun.store.files import read_lines
 from azrun.store.manifest import read_manifest, write_manifest
 from azrun.training import budget, pace, schedule
+from tests.azrun.support.lab import InThisProcess
 
 
 @pytest.fixture
@@ -137,3 +139,12 @@ def test_a_study_adds_positions_and_variants_to_a_timed_run_once_it_is_done(
         log = read_lines(run.log_path)
         assert [entry["generation"] for entry in log] == list(range(1, len(log) + 1))
         assert log[-2]["positions"] - 100 < 1500 < log[-1]["positions"] + 100
+
+
+def test_a_clusters_workers_pick_the_settings(tmp_path, machine, monkeypatch):
+    machine.speed = lambda seconds: 10
+    monkeypatch.setattr(budget, "SETTINGS_BY_MINUTES", {0: {}, 999: {"network": {"width": 64}}})
+    cluster = nullcontext((InThisProcess(1), lambda: 1000))
+    monkeypatch.setattr("azrun.studies.running.executor_for", lambda *_: cluster)
+    azrun.train("gardner", out=tmp_path, minutes=1, scheduler="mocked")
+    assert read_manifest(tmp_path).settings.network.width == 64

@@ -46,16 +46,12 @@ def test_a_packed_file_is_never_read_as_other_numbers(tmp_path):
 
 
 def test_a_finished_run_keeps_every_checkpoint_in_less_room(lab, no_workers, monkeypatch):
-    written, save, conclude = {}, snapshots.save, snapshots.conclude
-
-    def with_network(run, now, generation, summary, network=None):
-        save(run, now, generation, summary, open_study(lab.out, "skip").network(run.variant))
+    written, conclude = {}, snapshots.conclude
 
     def noting(run, agent, generation):
         written[generation.positions] = agent
         conclude(run, agent, generation)
 
-    monkeypatch.setattr(snapshots, "save", with_network)
     monkeypatch.setattr(snapshots, "conclude", noting)
     for positions in (800, 1200):
         lab.run(variants=["gardner"], training={"positions": positions})
