@@ -26,7 +26,7 @@ def digest_of(agent: Learned) -> str:
 
 
 def write(folder: Path, agent: Learned) -> None:
-    save_arrays(path_of(folder, digest_of(agent)), _arrays(agent))
+    save_arrays(path_of(folder, digest_of(agent)), _arrays(agent), packed=True)
 
 
 def read(path: Path, digest: str) -> Learned:
