@@ -37,7 +37,7 @@ def agents(findings: Findings, painter: Painter) -> Iterator[Block]:
             add(rows, "score", f"against_{opponent}", f"Against {opponent}")
         known = strength.dropna(subset="gain")
         rising = known.groupby("variant")["rising"].any()
-        table["rising"] = rising.map({True: "yes", False: "not shown"})
+        table["rising"] = rising.map({True: "yes", False: "no sign of it"})
         if data.gains is None:
             columns.append(Column("rising", "Still rising?"))
 
@@ -57,8 +57,8 @@ def agents(findings: Findings, painter: Painter) -> Iterator[Block]:
         "agents",
         "Fitness",
         "Random plays any legal move, and greedy grabs material. Fit agents score near 100% "
-        "against both, at least 50% against the baseline's agent under their own rules, and win "
-        "won endings. Rollout searches with random playouts, which is strong only in short games. "
+        "against both, and win won endings. Where they played the baseline's agent, they should "
+        "score 50%. Rollout searches with random playouts, which is strong only in short games. "
         "Once agents always beat the fixed opponents, a further rise cannot be seen.",
         table.rename_axis("variant").reset_index(),
         (*columns, Column("distinct_openings", "Distinct openings", percent)),

@@ -94,8 +94,8 @@ def robustness(findings: Findings, painter: Painter) -> Iterator[Block]:
         ("Simulations a move" + ", or nodes" * in_nodes, "as search grows"),
         "Play is stronger to the right. Trust a gap between lines that stays or widens. "
         "A simulation is one line of play that the agent tries before it moves, "
-        "and a node one position of a deep search.",
-        "Results at other search budgets",
+        "and a node one position of a deep search. Two nodes take as long as a simulation.",
+        "Results with more thought, or less",
     )
     yield from _ladder(
         findings,

@@ -67,7 +67,8 @@ def opening(findings: Findings, painter: Painter) -> Iterator[Block]:
             "best-play",
             "Best play from the start",
             "Broad openings hold mistakes, which can hide a forced win. Here each run's agent "
-            "plays its best move from the very start. The value is its expected score for White.",
+            "plays one game from the very start. So few games prove nothing: go by the value, "
+            "which is the agents' expected score for White.",
             findings.best_play,
             (
                 VARIANT,
@@ -137,7 +138,8 @@ def _choice(findings: Findings, painter: Painter) -> Iterator[Block]:
             "Opening entropy",
             "Entropy, the AlphaZero paper's measure, is how unsure the agent is of its moves "
             "before any search; each nat more is 2.7 times as many lines. It can rise where the "
-            "rules are new to the agent, even if they leave less choice, so it gets no verdict.",
+            "rules are new to the agent, even if they leave less choice, so it gets no verdict. "
+            "Where it disagrees with the playable moves above, trust those.",
             painter.levels(entropy, f"Entropy of {_plies(data.lines)}, nats"),
             folded=True,
         )

@@ -68,4 +68,7 @@ def in_words(table: pd.DataFrame, baseline: str | None) -> str:
     if not real:
         return f"{text} No other rule set clearly changes them: the differences below may be luck."
     more = f"; and {len(real) - MOST_TOLD} more in the table" * (len(real) > MOST_TOLD)
-    return f"{text} What really differs: {'; '.join(real[:MOST_TOLD])}{more}. The rest may be luck."
+    return (
+        f"{text} What really differs: {'; '.join(real[:MOST_TOLD])}{more}. That may be because the "
+        "unit itself has changed. Among so many figures, any other gap may be luck."
+    )

@@ -6,7 +6,7 @@ from analysis.data import StudyData
 from analysis.findings import Findings
 from analysis.measures.robustness import Holds
 from analysis.statistics.estimates import TOO_FEW, Estimates
-from analysis.verdict.claims import RESULT_TOPICS, Claim, Sureness, favoured, proofs
+from analysis.verdict.claims import RESULT_TOPICS, SUBJECTS, Claim, Sureness, favoured, proofs
 from analysis.verdict.comparing import differences
 from analysis.verdict.verdicts import (
     BLIND,
@@ -177,7 +177,8 @@ def _stronger_play(findings: Findings, found: list[tuple[str, str]]) -> str:
         for name, topic in found
     )
     if all(it > 0 for it in leanings):
-        return f"stronger play points the same way for {who}, but in too few games to confirm it"
+        what = listed(list(dict.fromkeys(SUBJECTS[topic] for _, topic in open_)))
+        return f"stronger play moves {what} the same way in {who}, but has too few games to be sure"
     return f"stronger play has too few games to confirm or refute the change in {who}"
 
 

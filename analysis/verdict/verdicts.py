@@ -269,7 +269,10 @@ def _more_strong_games(strong: Estimates, name: str, change: Difference) -> list
     growth = math.ceil(2 * ((seen.high - seen.low) / 2 / change.estimate) ** 2)
     if growth < 2 or math.isnan(seen.p_value):
         return []
-    return [f"To confirm it, give that rung of measure.ladder about {growth:,} times its games."]
+    return [
+        f"To confirm it, stronger play needs about {growth:,} times its games. Copy the study's "
+        "file of settings, raise the games in its line `ladder`, and run that with the same --out."
+    ]
 
 
 def verdicts(data: StudyData) -> dict[str, str]:

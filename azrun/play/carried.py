@@ -35,5 +35,5 @@ def carried_to(variant: Variant) -> CarriedAgent:
     best = candidates.of_azrun(variant, settings)[-1 if suits else 0]
     name = "a chess agent" if suits else best.name
     return CarriedAgent(
-        variant, f"{name}, untrained on these rules", best.carry(variant, 0).weights
+        variant, f"{name}, untrained on these rules", best.carrying(variant)().weights
     )

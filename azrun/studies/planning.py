@@ -123,8 +123,8 @@ def check_fits(folder: Path, request: Request) -> None:
         raise _refusal(f"{folder} holds a study with other settings:", changes, remedy)
 
     for name, variant in request.variants.items():
-        if name in old.rules and request.source is not None:
-            _check_source(folder, old, name, candidates.forced(request.source, variant))
+        if name in old.rules and request.source is not None and not request.revisions:
+            _check_source(folder, old, name, request.source, variant)
         if name in old.rules and old.rules[name].digest != variant.digest:
             raise _refusal(
                 f'{folder} holds agents for "{name}" that were trained on other rules:',
@@ -133,7 +133,11 @@ def check_fits(folder: Path, request: Request) -> None:
             )
 
 
-def _check_source(folder: Path, old: Manifest, name: str, field: list[Candidate]) -> None:
+def _check_source(folder: Path, old: Manifest, name: str, source: str, variant: Variant) -> None:
+    try:
+        field = candidates.forced(source, variant)
+    except StudyError:
+        return  # the study has its own copies
     if (had := starts.parent_name(old, name)) not in [it.name for it in field]:
         raise StudyError(
             f"In {folder}, the runs of {name} began with {had}. "
@@ -218,7 +222,7 @@ def software() -> dict[str, str]:
 def _opening_plies(folder: Path, request: Request, old: Manifest | None) -> int:
     """All rule sets share one length, so the first command fixes it."""
     added = [v for name, v in request.variants.items() if not (old and name in old.rules)]
-    if old and not added:
+    if old and (request.revisions or not added):
         return old.opening_plies
     plies = opening_plies(added, request.settings.opening)
     if old and plies < old.opening_plies:

@@ -20,7 +20,7 @@ from azrun.studies.planning import Request
 from azrun.studies.running import PathLike, Report
 from azrun.studies.study_file import read_study_file
 from azrun.training import candidates, starts
-from variants import Variant, load
+from variants import Variant, VariantError, load
 from variants.explain.check import check
 from variants.family import common_ancestor
 
@@ -75,7 +75,7 @@ def try_rules(
             study = _plan(folder, old, request, sizing.Time(minutes, count()), pool, listener)
             planning.record_start(study, command, count(), listener)
             failures = drive(study, pool, count, listener, train=True, measure=True)
-        if all(run.name in failures for run in study.runs):
+        if all(it.name in failures for it in study.runs if it.variant == request.revisions[-1]):
             raise running.failure_of(failures)
         return running.write_report(open_study(folder, "skip"), listener)
 
@@ -128,7 +128,7 @@ def _request(
     name = _name_for(rules, held, history, [f"{stem}-{it}" for it in numbers])
     variants[name] = _named(rules, name)
 
-    # A revision that was stopped before its games leaves the report, until it is tried again.
+    # One that is damaged, or was stopped before its games, is left out until it is tried again.
     kept = [it for it in old.settings.variants if _is_measured(folder, old, it)] if old else []
     if len({*kept, *variants}) > MOST_VARIANTS:
         raise StudyError(f"{folder} has no room for more revisions. Give --out a new folder.")
@@ -140,7 +140,7 @@ def _request(
         variants,
         base,
         command,
-        source=source if name not in held else None,
+        source=source,
         kept=kept,
         candidates={name: parent} if parent else {},
         revisions=[*earlier, name],
@@ -148,6 +148,10 @@ def _request(
 
 
 def _is_measured(folder: Path, manifest: Manifest, name: str) -> bool:
+    try:
+        stored_variant(folder, manifest, name, "skip")
+    except (StudyError, VariantError):
+        return False
     runs = (it for it in manifest.runs(folder) if it.variant == name)
     return all(it.trained and measurements(manifest, it)[0].done() for it in runs)
 
@@ -160,46 +164,36 @@ def _plan(
     pool: Executor,
     listener: Listener,
 ) -> Study:
-    """The study of those variants that have work to do."""
-    name, settings = request.revisions[-1], request.settings
-    variants = dict(request.variants)
-    is_unchanged = old and old.revisions[-1] == name and not _left(Study(folder, old, variants))
-    if (
-        old
-        and is_unchanged
-        and (earlier := [it for it in old.revisions[:-1] if it in request.kept])
-    ):
-        last = stored_variant(folder, old, earlier[-1], "skip")
-        variants |= {last.name: last} if last.hooks is None else {}
-    fresh = {
-        key: it for key, it in variants.items() if is_unchanged or not old or key not in old.rules
-    }
-    costs = sizing.costs(fresh, settings, pool)
+    """The study of those variants that may have work to do."""
+    name, settings, variants = request.revisions[-1], request.settings, dict(request.variants)
+    earlier = [it for it in request.revisions[:-1] if it in request.kept]
+    if old and earlier and (last := stored_variant(folder, old, earlier[-1], "skip")).hooks is None:
+        variants[last.name] = last
+    unsized = {key for key in variants if not (old and key in old.rules and old.rules[key].games)}
+    is_repeated = old and old.revisions[-1] == name and not unsized
+    sharpens = old and is_repeated and _is_finished(Study(folder, old, variants))
+    growing = {key: it for key, it in variants.items() if sharpens or key in unsized}
+    costs = sizing.costs(growing, settings, pool)
 
     if old is None:
         positions = sizing.positions(costs, settings, time)
         training = settings.training.model_copy(update={"positions": positions})
         settings = settings.model_copy(update={"training": training})
         request = replace(request, settings=settings, stages=[positions // 2])
-    study = planning.plan(folder, request, pool, listener)
-    study = replace(study, variants=variants)
+    study = replace(planning.plan(folder, request, pool, listener), variants=variants)
 
-    manifest, more = study.manifest, sizing.games(study, costs, time) if costs else 0
-    rules = dict(manifest.rules)
-    for key in fresh:
+    rules, more = dict(study.manifest.rules), sizing.games(study, costs, time) if costs else 0
+    for key in growing:
         rules[key] = rules[key].model_copy(update={"games": (rules[key].games or 0) + more})
-    manifest = manifest.model_copy(update={"rules": rules})
-    write_manifest(folder, manifest)
-    if is_unchanged:
-        listener(Notice(f"The rules are those of {name}, so its answer gets more games."))
+    write_manifest(folder, manifest := study.manifest.model_copy(update={"rules": rules}))
+    if sharpens:
+        listener(Notice(f"The rules are still those of {name}, so its answer gets more games."))
     else:
         listener(Notice(f"These rules are {name}, from {starts.parent_name(manifest, name)}."))
     return replace(study, manifest=manifest)
 
 
-def _left(study: Study) -> bool:
-    """Whether an earlier command was stopped before its end."""
-    return set(study.variants) - set(study.settings.variants) != set() or any(
-        not run.trained or any(it.missing() for it in measurements(study.manifest, run))
-        for run in study.runs
-    )
+def _is_finished(study: Study) -> bool:
+    wanted = (it for run in study.runs for it in measurements(study.manifest, run))
+    is_listed = study.variants.keys() <= set(study.settings.variants)
+    return is_listed and not any(it.missing() for it in wanted)

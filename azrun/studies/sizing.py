@@ -66,7 +66,7 @@ def games(study: Study, costs: Mapping[str, Cost], allowed: Time) -> int:
 
 def _cost(variant: Variant, settings: StudySettings) -> Cost:
     """A task. It times the generalist, whose games are about as long as a trained agent's."""
-    weights, measure = candidates.generalist().carry(variant, 0).weights, settings.measure
+    weights, measure = candidates.generalist().carrying(variant)().weights, settings.measure
     setup = Setup(
         variant, weights, settings.opening, measure.max_plies, None, measure.finish_decided
     )

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from azrun.errors import StudyError
+from azrun.errors import DamagedFileError, StudyError
 from azrun.networks.choice import check_weights, network_for
 from azrun.networks.interface import Learned, Network
 from azrun.settings import NetworkSettings, StudySettings
@@ -31,13 +31,18 @@ class Candidate(NamedTuple):
     slowing: float = SOFTER
     positions: int = 0  # of the study's budget, that its agents have had
 
-    def carry(self, variant: Variant, number: int) -> Learned:
-        """A task. It gives as much as must be kept to train on from."""
+    def carrying(self, variant: Variant, number: int = 0) -> Callable[[], Learned]:
+        """A task that holds that agent, since a worker may have none of our files."""
         network = network_for(variant, StudySettings(network=self.network))
-        if self.rules is None:
-            return Learned({}, network.generalist())
-        agent = network.carry(self.rules, self.agents[number]())
-        return agent if network.needs_state else Learned({}, agent.weights)
+        return partial(_carry, network, self.rules, self.agents[number]() if self.agents else None)
+
+
+def _carry(network: Network, parent: Variant | None, agent: Learned | None) -> Learned:
+    """As much as must be kept to train on from."""
+    if parent is None or agent is None:
+        return Learned({}, network.generalist())
+    found = network.carry(parent, agent)
+    return found if network.needs_state else Learned({}, found.weights)
 
 
 def of_azrun(variant: Variant, settings: StudySettings) -> list[Candidate]:
@@ -91,7 +96,12 @@ def last_revision(folder: Path, manifest: Manifest, name: str) -> Candidate | No
         return None
     settings = manifest.settings_of(name)
     rate = settings.training.restart_rate or settings.learner.rate
-    found = _of_runs(folder, manifest, runs, name, budgets[-1] - budgets[-2])
+    try:
+        found = _of_runs(folder, manifest, runs, name, budgets[-1] - budgets[-2])
+        for read in found.agents:
+            read()
+    except DamagedFileError:
+        return None
     return found._replace(slowing=manifest.settings.learner.rate / rate, positions=budgets[-2])
 
 

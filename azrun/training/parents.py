@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from azrun.errors import DamagedFileError
+from azrun.errors import DamagedFileError, StudyError
 from azrun.events import Listener, Notice
+from azrun.networks.choice import NETWORKS
 from azrun.networks.interface import Learned
 from azrun.settings import StudySettings
 from azrun.store import carried
@@ -33,7 +35,8 @@ class Parents:
             is_only = len(entered) == 1 and (self.source or entered[0].name == candidates.CHESS)
             if entered and not is_only:
                 budget = 0 if self.source else training.head_start + training.positions
-                trials[name] = self.executor.submit(trial.choose, added[name], entered, budget)
+                entrants = trial.enter(added[name], entered)
+                trials[name] = self.executor.submit(trial.choose, added[name], entrants, budget)
         if trials:
             listener(Notice("Trying which agents suit the rules best."))
 
@@ -56,23 +59,33 @@ class Parents:
             try:
                 carried.read(origin.path, origin.digest)
             except DamagedFileError:
-                variant = study.variants[run.variant]
-                for it in self._candidates(variant) if origin.digest not in self._carried else ():
-                    if it.name == parent.name:
-                        self._carry(variant, it)
+                if origin.digest not in self._carried:
+                    self._carry_again(study.variants[run.variant], parent.name)
                 if agent := self._carried.get(origin.digest):
                     carried.write(study.folder, agent)
 
+    def _carry_again(self, variant: Variant, name: str) -> None:
+        with suppress(StudyError):  # only a run that has yet to begin will miss it
+            for candidate in self._candidates(variant):
+                if candidate.name == name:
+                    self._carry(variant, candidate)
+
     def _candidates(self, variant: Variant) -> list[Candidate]:
         if self.source is not None:
-            return candidates.forced(self.source, variant)
+            found = candidates.forced(self.source, variant)
+            if (kind := found[0].network.kind) != self.settings.network.kind:
+                raise StudyError(
+                    f"The agents of {self.source} are {NETWORKS[kind].name}s, and these settings "
+                    f'are not. Use a preset or a study file with network.kind = "{kind}".'
+                )
+            return found
         last = [self.revisions[variant.name]] if variant.name in self.revisions else []
         return candidates.of_azrun(variant, self.settings) + last
 
     def _carry(self, variant: Variant, winner: Candidate) -> Parent:
         training = self.settings.training
         count = min(max(len(winner.agents), 1), max(training.runs, _FEWEST_KEPT))
-        futures = [self.executor.submit(winner.carry, variant, it) for it in range(count)]
+        futures = [self.executor.submit(winner.carrying(variant, it)) for it in range(count)]
         agents = [(carried.digest_of(it.result()), it.result()) for it in futures]
         self._carried.update(agents)
         return Parent(

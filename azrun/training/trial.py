@@ -5,7 +5,7 @@ an agent knows misleads it, and it may unlearn that more slowly than a new agent
 the winner must also beat a beginner, which has learned the variant for a few seconds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from azrun.arrays import Arrays
 from azrun.games.pairs import play_pairs
 from azrun.networks.choice import network_for
+from azrun.networks.interface import Learned
 from azrun.seeds import seeds_for
 from azrun.settings import NetworkSettings, StudySettings
 from azrun.training import loop
@@ -32,14 +33,24 @@ TO_WIN, AS_REVISION, AS_BEGINNER = 0.5, 0.3, 0.3
 _KEY = ("trial",)  # not the study's seed: every study of the same rules starts alike
 
 
+class Entrant(NamedTuple):
+    name: str
+    is_revision: bool
+    carry: Callable[[], Learned]
+
+
+def enter(variant: Variant, candidates: Sequence[Candidate]) -> list[Entrant]:
+    return [Entrant(it.name, it.positions > 0, it.carrying(variant)) for it in candidates]
+
+
 class Result(NamedTuple):
     winner: int | None  # among the candidates; None for random weights
     scores: dict[str, float]  # of each, in its last match
 
 
-def choose(variant: Variant, candidates: Sequence[Candidate], budget: int) -> Result:
+def choose(variant: Variant, candidates: Sequence[Entrant], budget: int) -> Result:
     """Each plays the best before it. A run from random weights would get `budget` positions."""
-    best, weights, scores = 0, candidates[0].carry(variant, 0).weights, {}
+    best, weights, scores = 0, candidates[0].carry().weights, {}
 
     def wins(name: str, challenger: Arrays, needed: float) -> bool:
         scores[name], share = _match(variant, challenger, weights)
@@ -47,8 +58,8 @@ def choose(variant: Variant, candidates: Sequence[Candidate], budget: int) -> Re
         return share > needed
 
     for number, candidate in enumerate(candidates[1:], 1):
-        challenger = candidate.carry(variant, 0).weights
-        if wins(candidate.name, challenger, AS_REVISION if candidate.positions else TO_WIN):
+        challenger = candidate.carry().weights
+        if wins(candidate.name, challenger, AS_REVISION if candidate.is_revision else TO_WIN):
             best, weights = number, challenger
     positions = min(budget // 4, BEGINNER_POSITIONS)
     if positions and wins(RANDOM, _beginner(variant, positions), AS_BEGINNER):

@@ -162,3 +162,23 @@ def test_more_time_and_workers_give_more_positions():
 def test_a_forced_win_is_said_first(tried):
     report = attempt(tried, RULES + "checks.count = 1\n", report=True)
     assert report.answer[0].startswith("In my game-2, White wins by force in")
+
+
+def test_a_later_revision_can_be_given_its_parent(tried):
+    attempt(tried, RULES + "move_clock = 30\n", start_from="shipped")
+    assert read_manifest(tried.out).rules["my game-2"].parent.name == "the chess agents"
+
+
+@pytest.mark.parametrize("pattern", ["rules/my-game-1*", "agents/my-game-1*/run-1/weights-*"])
+def test_damage_to_the_last_revision_does_not_stop_the_next(tried, pattern):
+    min(tried.out.glob(pattern)).write_text("damaged")
+    attempt(tried, RULES + "move_clock = 30\n")
+    assert games(tried)["my game-2"] == 20
+
+
+def test_a_stopped_sharpening_is_finished_for_all_three(tried):
+    attempt(tried, text := RULES + "move_clock = 30\n")
+    with pytest.raises(KeyboardInterrupt):
+        attempt(tried, text, stop_at=lambda event: True)
+    attempt(tried, text)
+    assert set(games(tried).values()) == {40}

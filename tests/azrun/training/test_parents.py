@@ -1,5 +1,6 @@
 """Runs that start from the winner of a trial, or from a folder's agents."""
 
+import pickle
 import shutil
 
 import numpy as np
@@ -23,6 +24,8 @@ BEST = {
     "measure": {"games": 2, "match_games": 2, "distance_lines": 0, "gain_games": 2},
     "health": {"rollout_games": 0},
 }
+
+RESNET = {"network": {"kind": "resnet", "width": 128}}
 
 
 def study(lab, out, **options):
@@ -48,8 +51,9 @@ def test_random_weights_win_against_a_parent_that_knows_nothing():
     variant, settings = variants.load("gardner"), StudySettings()
     blank = Learned({}, network_for(variant, settings).start(0).weights)
     useless = candidates.Candidate("blank", "blank", 1, settings.network, variant, [lambda: blank])
-    assert trial.choose(variant, [useless], 80_000).winner is None
-    assert trial.choose(variant, [useless, candidates.generalist()], 80_000).winner == 1
+    entrants = trial.enter(variant, [useless, candidates.generalist()])
+    assert trial.choose(variant, entrants[:1], 80_000).winner is None
+    assert trial.choose(variant, entrants, 80_000).winner == 1
 
 
 def test_a_lost_parent_is_carried_again_and_the_tables_are_the_same(lab):
@@ -85,7 +89,17 @@ def test_a_folders_agents_start_other_rules_and_outlive_it(finished, no_workers)
     with pytest.raises(StudyError, match=r"began with .* in out"):
         study(finished, "other", start_from="generalist", **options)
     shutil.rmtree(finished.out)
-    azrun.evaluate(finished.folder / "other", workers=1)
+    assert (
+        study(finished, "other", start_from=finished.out, runs=2, **options).settings.training.runs
+        == 2
+    )
+
+
+def test_a_task_needs_none_of_the_drivers_files(finished):
+    variant = variants.load("los-alamos")
+    task = pickle.dumps(candidates.forced(finished.out, variant)[0].carrying(variant))
+    shutil.rmtree(finished.out)
+    assert pickle.loads(task)().weights["rows"].any()
 
 
 def test_train_carries_an_agent_and_trains_it_on(finished, no_workers, capsys):
@@ -93,7 +107,7 @@ def test_train_carries_an_agent_and_trains_it_on(finished, no_workers, capsys):
     with pytest.raises(SystemExit) as ended:
         main(["train", "los-alamos", "--out", out, "--minutes", "0", "--from", "generalist"])
     assert not ended.value.code
-    expected = candidates.generalist().carry(variants.load("los-alamos"), 0).weights
+    expected = candidates.generalist().carrying(variants.load("los-alamos"))().weights
     assert np.array_equal(find_agent(out).weights["rows"], expected["rows"])
     azrun.train("los-alamos", out=out, minutes=0.01, workers=1)
     assert find_agent(out).checkpoint > 0
@@ -106,6 +120,7 @@ def test_train_carries_an_agent_and_trains_it_on(finished, no_workers, capsys):
         ({"start_from": "shipped", "scratch": True}, "not both"),
         ({"changes": {"training": {"positions": 0}}}, "needs --from"),
         ({"changes": {"training": {"positions": 7}}}, "0, or at least 100"),
+        ({"start_from": "generalist", "changes": RESNET}, "are fast networks"),
         ({"runs": 0}, "from 1 to 100"),
     ],
 )

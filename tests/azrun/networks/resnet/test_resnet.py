@@ -6,6 +6,7 @@ import variants
 from azrun import StudyError
 from azrun.agent import Agent
 from azrun.networks import resnet
+from azrun.networks.interface import Learned
 from azrun.networks.resnet import devices, learner, optimiser
 from azrun.networks.resnet.evaluator import Evaluator
 from azrun.networks.resnet.forest import Indifferent
@@ -104,6 +105,16 @@ def test_an_adopted_resnet_begins_with_its_parents_opinions(name, noisy_resnet):
     before = Agent(parent, model.fold()).think(parent.board(fen), 0)
     after = Agent(child, adopted).think(child.board(fen), 0)
     assert (after.value, *after.priors) == pytest.approx((before.value, *before.priors), abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["capablanca", "minishogi", "connect-four"])
+def test_a_carried_resnet_keeps_its_tower_and_sees_every_piece(name, noisy_resnet):
+    parent, child = variants.load("classical"), variants.load(name)
+    state = optimiser.parameters(noisy_resnet(parent))
+    carried = small(child).carry(parent, Learned(state, {}))
+    assert np.array_equal(carried.state["tower.0.conv.weight"], state["tower.0.conv.weight"])
+    assert carried.state["stem.conv.weight"][:, : len(child.forms.cells)].any(axis=(0, 2, 3)).all()
+    assert Agent(child, carried.weights).think(child.board(), 4).best in child.board().legal_moves
 
 
 def test_weights_that_do_not_fit_are_refused(noisy_resnet):
