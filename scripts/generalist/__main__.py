@@ -1,6 +1,6 @@
 """Train the generalist, by self-play under generated rule sets. Run again, it resumes.
 
-python -m scripts.generalist runs/generalist --positions 60_000_000 --ship
+python -m scripts.generalist runs/generalist --positions 40_000_000 --ship
 """
 
 import argparse
@@ -33,7 +33,7 @@ from variants import Variant
 
 SETTINGS = StudySettings(
     self_play=SelfPlaySettings(simulations=24, considered_moves=10, td_lambda=0.93, max_plies=220),
-    learner=LearnerSettings(batch=3000, reuse=1.5, window_share=1, window_limit=32_000),
+    learner=LearnerSettings(batch=6000, reuse=1.5, window_share=1, window_limit=32_000),
 )
 POSITIONS = 4_000  # of each rule set, in a generation
 LIFE = 16  # generations for which a rule set stays in play
@@ -115,7 +115,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--positions", type=int, required=True, help="of self-play, in all")
-    parser.add_argument("--rate", type=float, default=1e-4)
+    parser.add_argument("--rate", type=float, default=1.4e-4)
     parser.add_argument("--families", nargs="+", choices=names, default=names)
     parser.add_argument("--workers", type=int)
     parser.add_argument("--ship", action="store_true", help="replace the package's generalist")
