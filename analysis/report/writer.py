@@ -87,7 +87,7 @@ def write_report(data: StudyData, folder: str | os.PathLike[str]) -> Path:
                 written.add(path := folder / pgn_files[name][-1])
                 write_pgn(data.variants[name], own, path)
 
-    page = _template().render(
+    page = template("index.html").render(
         generator=GENERATOR,
         data=data,
         scope=trust.scope(findings),
@@ -135,7 +135,7 @@ def _remove_stale(folder: Path, written: set[Path]) -> None:
                 path.unlink()
 
 
-def _template() -> jinja2.Template:
+def template(page: str) -> jinja2.Template:
     def source(name: str) -> str:
         return (files("analysis.report") / "page" / name).read_text(encoding="utf-8")
 
@@ -147,7 +147,7 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment.get_template("index.html", globals={"source": source})
+    return environment.get_template(page, globals={"source": source})
 
 
 def _section(name: str, blocks: list[Block]) -> Section | None:
