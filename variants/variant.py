@@ -67,6 +67,10 @@ class Variant:
         """Whether the rules treat the sides alike. The start position may still differ."""
         return self.symmetry.colours
 
+    @property
+    def shuffler(self) -> Shuffler | None:
+        return self._compiled.shuffler
+
     def start(self, seed: int | None = None) -> Position:
         shuffler = self._compiled.shuffler
         return shuffler.draw(seed) if shuffler and seed is not None else self.fens.start.copy()

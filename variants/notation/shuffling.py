@@ -4,8 +4,11 @@ The pieces of a back rank change places as in Chess960: those bound to a square 
 colours, and a king stays between the rooks that it may castle with.
 """
 
+import math
 import random
 from collections import Counter
+from collections.abc import Iterator
+from itertools import product
 
 from variants.compiler.forms import Forms
 from variants.compiler.material import light_squares
@@ -47,18 +50,46 @@ class Shuffler:
         generator = random.Random(seed)
         for _ in range(_ATTEMPTS):
             orders = [generator.sample(range(len(it)), len(it)) for it in self._squares]
-            places = {
-                square: squares[index]
-                for side, squares in enumerate(self._squares)
-                for square, index in zip(
-                    squares, orders[0 if self._mirrored else side], strict=True
-                )
-            }
-            if self._is_allowed(places):
-                position = self._arrange(places)
-                if self._fens.is_playable(position) and castling.reads_back(self._forms, position):
-                    return position
+            if (position := self._in_order(orders)) is not None:
+                return position
         return self._fens.start.copy()
+
+    def every(self) -> Iterator[Position]:
+        """Each allowed start. One may come more than once, if equal pieces differ in rights."""
+        for orders in product(*(_orders(it, list(range(len(it)))) for it in self._roles())):
+            if (position := self._in_order(list(orders))) is not None:
+                yield position
+
+    def estimate(self) -> int:
+        """About how many `every` gives."""
+        roles, generator, allowed = self._roles(), random.Random(0), 0
+        for _ in range(_ATTEMPTS):
+            orders = [generator.sample(range(len(it)), len(it)) for it in roles]
+            allowed += self._is_allowed(self._places(orders))
+        swaps = math.prod(math.factorial(n) for it in roles for n in Counter(it).values())
+        return round(math.prod(math.factorial(len(it)) for it in roles) * allowed / _ATTEMPTS / swaps)
+
+    def _roles(self) -> list[list[object]]:
+        """For each order that is drawn. Pieces of equal role can change places unnoticed."""
+        sides: list[list[object]] = [
+            [(self._cells[it], it if it in self._castlers else None) for it in squares]
+            for squares in self._squares
+        ]
+        return [list(zip(*sides, strict=True))] if self._mirrored else sides
+
+    def _places(self, orders: list[list[int]]) -> dict[int, int]:
+        return {
+            square: squares[index]
+            for side, squares in enumerate(self._squares)
+            for square, index in zip(squares, orders[0 if self._mirrored else side], strict=True)
+        }
+
+    def _in_order(self, orders: list[list[int]]) -> Position | None:
+        if self._is_allowed(places := self._places(orders)):
+            position = self._arrange(places)
+            if self._fens.is_playable(position) and castling.reads_back(self._forms, position):
+                return position
+        return None
 
     def _keeps_colour(self, forms: Forms, cell: int) -> bool:
         return not any(
@@ -82,3 +113,15 @@ class Shuffler:
         position["castlers"] = pack(mask(places.get(square, square) for square in self._castlers))
         position["castling_king"] = [places.get(s, s) for s in position["castling_king"].tolist()]
         return position
+
+
+def _orders(roles: list[object], free: list[int], taken: tuple[int, ...] = ()) -> Iterator[list[int]]:
+    """A place for each role, such that equal roles keep their order."""
+    if not free:
+        yield list(taken)
+        return
+    equals = (at for role, at in zip(roles, taken, strict=False) if role == roles[len(taken)])
+    after = max(equals, default=-1)
+    for place in free:
+        if place > after:
+            yield from _orders(roles, [it for it in free if it != place], (*taken, place))
