@@ -8,5 +8,7 @@ from .studies.commands import report as report
 from .studies.commands import results as results
 from .studies.commands import study as study
 from .studies.commands import train as train
+from .studies.experiments.sweeping import sweep as sweep
+from .studies.experiments.valuing import value as value
 from .studies.revisions import try_rules as try_rules
 from .studies.status import status as status

@@ -13,6 +13,7 @@ import typer
 from azrun.cli import (
     analyse,
     bench,
+    experiments,
     play,
     revisions,
     serve,
@@ -36,6 +37,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("try", cls=Command)(revisions.try_rules)
+app.command(cls=Command)(experiments.value)
+app.command(cls=Command)(experiments.sweep)
 app.command(cls=Command)(studies.study)
 app.command(cls=Command)(studies.train)
 app.command(cls=Command)(studies.evaluate)
@@ -103,7 +106,7 @@ def main(arguments: list[str] | None = None) -> None:
         if "--debug" in arguments:
             raise
         if received:  # on its way through a library, _Stopped may have become another error
-            resumable = {"try", "study", "train", "evaluate"} & set(arguments[:1])
+            resumable = {"try", "value", "sweep", "study", "train", "evaluate"} & set(arguments[:1])
             complain("Stopped." + (" The same command goes on from here." if resumable else ""))
             sys.exit(128 + received[0])
         complain(f"Error: {_message(error)}")

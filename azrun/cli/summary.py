@@ -12,12 +12,29 @@ MOST_NOTES = 5
 
 
 def show(result: "Report") -> None:
-    from analysis.wording import rough_percent
-
     out = console()
     out.print()
     for index, sentence in enumerate(result.answer):
         out.print(plain(sentence, "" if index else "bold"), soft_wrap=not out.is_terminal)
+
+    headings, *rows = result.table or _of_rule_sets(result)
+    out.print()
+    out.print(table(headings, rows))
+
+    notes = result.notes[:MOST_NOTES]
+    if more := len(result.notes) - len(notes):
+        notes.append(f"The report has {more} more notes.")
+    if notes:
+        say("\n".join(["", *notes]), "yellow", to=out)
+    if result.next_step:
+        say(f"\n{result.next_step}", to=out)
+    for path in result.proposals:
+        say(f"Proposed: {path.absolute()}", to=out)
+    say(f"\nReport: {result.path.absolute()}", "bold", to=out)
+
+
+def _of_rule_sets(result: "Report") -> list[list[str]]:
+    from analysis.wording import rough_percent
 
     ranked = result.summary[result.summary["headline"]].sort_values("draw_rate", kind="stable")
     rows = [
@@ -31,14 +48,4 @@ def show(result: "Report") -> None:
     if len(rows) > MOST_ROWS:
         half = (MOST_ROWS - 1) // 2
         rows[half:-half] = [[f"({len(rows) - 2 * half} more)", "", "", ""]]
-    out.print()
-    out.print(table(["Rule set", "Games", "Draws", "White's score"], rows))
-
-    notes = result.notes[:MOST_NOTES]
-    if more := len(result.notes) - len(notes):
-        notes.append(f"The report has {more} more notes.")
-    if notes:
-        say("\n".join(["", *notes]), "yellow", to=out)
-    if result.next_step:
-        say(f"\n{result.next_step}", to=out)
-    say(f"\nReport: {result.path.absolute()}", "bold", to=out)
+    return [["Rule set", "Games", "Draws", "White's score"], *rows]

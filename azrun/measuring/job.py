@@ -28,7 +28,7 @@ def measure(study: Study, run: Run, listener: Listener, under: str | None = None
     """Play whatever has not been measured of this run, by its own rules or `under` others."""
     wanted = measurements(study.manifest, run, under)
     for measurement in wanted:
-        _set_damage_aside(measurement, listener)
+        set_damage_aside(measurement, listener)
     tell = _teller(wanted, listener)
     for measurement in wanted:
         try:
@@ -54,10 +54,20 @@ def progress(wanted: Sequence[Measurement]) -> Progress:
 
 
 def _take(study: Study, measurement: Measurement, tell: Callable[[int], None]) -> Steps[None]:
+    yield from take(study, measurement, tell, lambda setup: partial(measurement.rows, setup))
+
+
+def take(
+    study: Study,
+    measurement: Measurement,
+    tell: Callable[[int], None],
+    task_for: Callable[[Setup], Callable[[range], list[Row]]],
+) -> Steps[None]:
+    """Play and store what is missing. `tell` is given the work of each batch."""
     if not (missing := measurement.missing()):
         return
     network = study.network(measurement.run.variant)
-    play = partial(measurement.rows, (yield from _setup(study, measurement)))
+    play = task_for((yield from _setup(study, measurement)))
 
     def write(items: range, rows: list[Row]) -> None:
         write_row_file(measurement.folder, items, rows)
@@ -129,7 +139,7 @@ def _teller(wanted: Sequence[Measurement], listener: Listener) -> Callable[[int]
     return tell
 
 
-def _set_damage_aside(measurement: Measurement, listener: Listener) -> None:
+def set_damage_aside(measurement: Measurement, listener: Listener) -> None:
     for file in measurement.files():
         try:
             measurement.read(file)

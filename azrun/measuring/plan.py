@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from azrun.measuring.dealt import Dealt
 from azrun.measuring.games import BestPlay, Breadth, Games, SetOpenings, WonEndings
 from azrun.measuring.lines import Distances, Lines, Sound
 from azrun.measuring.matches import Gains, Health, Matches
@@ -9,7 +10,7 @@ from azrun.measuring.table import Measurement
 from azrun.store.manifest import Manifest
 from azrun.store.runs import Run
 
-GAMES, HEALTH = Games(), Health()
+GAMES, HEALTH, DEALT = Games(), Health(), Dealt()
 # In the order of play. The games of the verdict come first.
 TABLES = (
     *(GAMES, Lines(), Sound(), Distances(), BestPlay(), WonEndings()),
@@ -20,7 +21,7 @@ TABLES = (
 def measurements(manifest: Manifest, run: Run, under: str | None = None) -> list[Measurement]:
     """`under` other rules than its own, only the run's last network plays, and without rivals."""
     variant, distinct = under or run.variant, dict[Path, Measurement]()
-    for table in TABLES:
+    for table in (DEALT,) if manifest.experiment else TABLES:
         for count, work, options, checkpoint in table.wanted(manifest, run):
             it = Measurement(table, run, variant, count, work, options, checkpoint or run.positions)
             is_possible = variant == run.variant or (

@@ -27,6 +27,7 @@ NOTES_IN_AN_ERROR = 5
 def gather(study: Study) -> StudyData:
     """Whatever has been measured so far, with a note for each thing that is missing."""
     manifest, settings = study.manifest, study.settings
+    manifest.check_is_plain(study.folder)
     found: dict[str, list[pd.DataFrame]] = defaultdict(list)
     notes: list[str] = []
     for run in sorted(study.runs, key=lambda run: settings.variants.index(run.variant)):

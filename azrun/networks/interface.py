@@ -116,6 +116,10 @@ class Network(ABC):
             and all(Form(form.name) in parent.forms.forms for form in variant.forms.forms[1:])
         )
 
+    def can_share(self, other: Variant) -> bool:
+        """Whether the very same weights, and the same samples, mean the same under those rules."""
+        return False
+
     def take_over(self, parent: Variant, weights: Arrays) -> Learned:
         """`adopt`, for an agent of which only the weights for play were kept."""
         raise StudyError(f"A {self.name} cannot train on from its weights alone.")

@@ -23,6 +23,7 @@ from azrun.settings import (
 )
 from azrun.store import carried
 from azrun.store.contents import check_readable
+from azrun.store.experiment import Experiment
 from azrun.store.files import file_name, write_atomically
 from azrun.store.runs import CHECKPOINTS, Origin, Run
 from variants.language.document import parse_document
@@ -97,6 +98,7 @@ class Manifest(Settings):
     shipped: Origins | None = None
     software: dict[str, str]
     revisions: list[str] = []  # that `azrun try` was given, the latest last
+    experiment: Experiment | None = None  # of `azrun value` or `azrun sweep`
     rules: dict[str, StoredRules]  # of every variant that the folder has held
     settings: StudySettings  # of the latest command, with names in place of paths
 
@@ -104,6 +106,14 @@ class Manifest(Settings):
     def typed(self) -> str:
         """The command, for this machine's shell."""
         return shell.from_stored(self.command)
+
+    def check_is_plain(self, folder: Path) -> None:
+        """Refuse the folder of a valuation or a sweep, whose games are of another kind."""
+        if self.experiment:
+            raise StudyError(
+                f"{folder} holds the work of `{self.typed}`, which only that command goes on "
+                "with. Its results are in its report folder."
+            )
 
     @property
     def baseline(self) -> str | None:

@@ -16,6 +16,7 @@ from azrun.store.manifest import Timetable, read_manifest
 from azrun.store.runs import CHECKPOINTS
 from azrun.studies import estimate, planning, running
 from azrun.studies.driver import drive
+from azrun.studies.experiments import reporting
 from azrun.studies.planning import Request
 from azrun.studies.running import PathLike, Report
 from azrun.studies.study_file import choose_variants, read_study_file
@@ -181,6 +182,7 @@ def evaluate(
     path, workers = _existing(folder), running.count_of(workers, scheduler)
     with running.working_in(path):
         opened = open_study(path, "trust" if trust_hooks else "refuse")
+        opened.manifest.check_is_plain(path)
         untrained = [run.name for run in opened.runs if not run.trained]
         if len(untrained) == len(opened.runs):
             raise StudyError(
@@ -201,6 +203,8 @@ def report(folder: PathLike, *, listener: Listener = ignore) -> Report:
     with running.working_in(path):
         opened = open_study(path, "skip")
         compile_kernels(listener)
+        if opened.manifest.experiment:
+            return reporting.write_report(opened, listener)
         return running.write_report(opened, listener)
 
 

@@ -26,6 +26,7 @@ from azrun.settings import (
     is_deep,
 )
 from azrun.store import shipped
+from azrun.store.experiment import Experiment
 from azrun.store.files import append_line
 from azrun.store.folder import Study, rules_path, store_rules
 from azrun.store.manifest import FILE_NAME, Manifest, Timetable, read_manifest, write_manifest
@@ -69,6 +70,7 @@ class Request:
     stages: Sequence[int] = ()  # budgets before training.positions
     candidates: Mapping[str, Candidate] = field(default_factory=dict)  # by variant
     revisions: Sequence[str] = ()
+    experiment: Experiment | None = None
 
     @property
     def is_timed(self) -> bool:
@@ -103,6 +105,7 @@ def check_fits(folder: Path, request: Request) -> None:
     """Refuse a request that contradicts what the folder holds, and show the difference."""
     if (old := stored_manifest(folder)) is None:
         return
+    old.check_is_plain(folder)
     if old.revisions and not request.revisions:
         raise StudyError(f"{folder} holds revisions: `{old.typed}`. Give --out a new folder.")
     if (
@@ -193,6 +196,7 @@ def plan(folder: Path, request: Request, executor: Executor, listener: Listener 
         rules=rules,
         settings=settings,
         revisions=[*request.revisions],
+        experiment=request.experiment,
     )
     write_manifest(folder, manifest)
     for variant in request.variants.values():

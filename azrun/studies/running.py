@@ -34,12 +34,16 @@ DEFAULT_FOLDER = Path("runs")
 @dataclass(frozen=True)
 class Report:
     path: Path  # of the page
-    summary: "pd.DataFrame"  # the rows of summary.csv
+    summary: "pd.DataFrame"  # the rows of summary.csv, values.csv or sweep.csv
     verdicts: dict[str, str]  # a sentence for each variant
     notes: list[str]  # what is missing, and why
     failed: list[str]  # the names of the runs that failed
     answer: list[str] = field(default_factory=list)  # the sentences of the page's first screen
     next_step: str = ""  # what would settle an open question
+    # Of a valuation or a sweep:
+    table: list[list[str]] = field(default_factory=list)  # in words, below its headings
+    fair: "pd.DataFrame | None" = None  # the rows of fair.csv
+    proposals: list[Path] = field(default_factory=list)  # rule files, the best first
 
 
 def seeded(settings: StudySettings, seed: int | None) -> StudySettings:

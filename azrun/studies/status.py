@@ -57,7 +57,8 @@ def _of_run(manifest: Manifest, run: Run) -> RunStatus:
     rate = (counts[-1] - counts[0]) / seconds if seconds and counts[-1] > counts[0] else None
 
     wanted = [] if run.shared else measurements(manifest, run)
-    games, games_wanted = (wanted[0].done(), wanted[0].count) if wanted else (0, 0)
+    main = wanted if manifest.experiment else wanted[:1]
+    games, games_wanted = sum(it.done() for it in main), sum(it.count for it in main)
     work_left = sum(m.work * (m.count - m.done()) for m in wanted)
 
     left = None

@@ -23,6 +23,7 @@ def train(
     run: Run,
     listener: Listener,
     at_checkpoint: Callable[[Study, Run, Listener, int], Steps[None]],
+    self_play: loop.SelfPlay | None = None,
 ) -> Steps[None]:
     """`at_checkpoint` is given the positions of each network that is kept."""
     network = study.network(run.variant)
@@ -47,7 +48,7 @@ def train(
         if generation.checkpoint and not run.shared:
             yield from at_checkpoint(schedule.study, schedule.run, listener, generation.positions)
 
-    yield from loop.train(network, now, schedule.left(now), run.key, save)
+    yield from loop.train(network, now, schedule.left(now), run.key, save, self_play)
 
 
 def progress(run: Run, positions: int) -> Progress:

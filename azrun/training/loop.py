@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Self
 
+from azrun.arrays import Arrays
 from azrun.errors import StudyError
-from azrun.networks.interface import Learned, Network, SelfPlayGame
+from azrun.networks.interface import Learned, Network, SelfPlayGame, SelfPlayResult
 from azrun.networks.samples import Samples
 from azrun.seeds import Key, seed_for
 from azrun.settings import StudySettings
@@ -20,6 +21,8 @@ from azrun.workers.scheduler import Steps, call
 
 FEWEST_GAMES = 2
 MOST_IN_VAIN = 1000  # games without a position to learn from
+
+SelfPlay = Callable[[Arrays, Key, range], SelfPlayResult]
 
 
 @dataclass
@@ -56,18 +59,20 @@ def train(
     plan: Iterable[Generation],
     root: Key,
     after: Callable[[Generation, Summary], Steps[None]] | None = None,
+    self_play: SelfPlay | None = None,
 ) -> Steps[None]:
     """Bring `now` through the planned generations. Each is followed by `after`."""
+    self_play = self_play or network.self_play
     for generation in plan:
         started, key, playing = time.monotonic(), (*root, generation.number), now.agent.weights
 
         # Games are played to their end, so each generation makes up for the last one's miss.
         games = round((generation.positions - now.positions) / now.positions_per_game)
         games = max(games, FEWEST_GAMES)
-        played = yield from groups.spread(partial(network.self_play, playing, key), games, network)
+        played = yield from groups.spread(partial(self_play, playing, key), games, network)
         while not (now.replay or any(len(it.samples) for it in played)) and games < MOST_IN_VAIN:
             # Very short games can all end within their random opening.
-            more = partial(network.self_play, playing, (*key, games))
+            more = partial(self_play, playing, (*key, games))
             played, games = played + (yield from groups.spread(more, games, network)), 2 * games
         samples = Samples.concatenate([it.samples for it in played])
 

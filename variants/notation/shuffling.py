@@ -55,7 +55,7 @@ class Shuffler:
         return self._fens.start.copy()
 
     def every(self) -> Iterator[Position]:
-        """Each allowed start. One may come more than once, if equal pieces differ in rights."""
+        """Each allowed start, once."""
         for orders in product(*(_orders(it, list(range(len(it)))) for it in self._roles())):
             if (position := self._in_order(list(orders))) is not None:
                 yield position
@@ -67,7 +67,9 @@ class Shuffler:
             orders = [generator.sample(range(len(it)), len(it)) for it in roles]
             allowed += self._is_allowed(self._places(orders))
         swaps = math.prod(math.factorial(n) for it in roles for n in Counter(it).values())
-        return round(math.prod(math.factorial(len(it)) for it in roles) * allowed / _ATTEMPTS / swaps)
+        return round(
+            math.prod(math.factorial(len(it)) for it in roles) * allowed / _ATTEMPTS / swaps
+        )
 
     def _roles(self) -> list[list[object]]:
         """For each order that is drawn. Pieces of equal role can change places unnoticed."""
@@ -115,7 +117,9 @@ class Shuffler:
         return position
 
 
-def _orders(roles: list[object], free: list[int], taken: tuple[int, ...] = ()) -> Iterator[list[int]]:
+def _orders(
+    roles: list[object], free: list[int], taken: tuple[int, ...] = ()
+) -> Iterator[list[int]]:
     """A place for each role, such that equal roles keep their order."""
     if not free:
         yield list(taken)

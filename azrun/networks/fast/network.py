@@ -49,6 +49,13 @@ class FastNetwork(Network):
     def adopt(self, parent: Variant, state: Arrays) -> Learned:
         return learner.adopt(self.variant, self.settings.network, parent, state)
 
+    def can_share(self, other: Variant) -> bool:
+        return (
+            self.can_adopt(other)
+            and self.variant.forms.forms == other.forms.forms
+            and layout_of(self.variant).extras == layout_of(other).extras
+        )
+
     def take_over(self, parent: Variant, weights: Arrays) -> Learned:
         return self.adopt(parent, learner.state_behind(parent, self.settings.network, weights))
 

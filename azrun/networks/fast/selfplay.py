@@ -35,8 +35,8 @@ def play_games(
     )
     played, movers = np.zeros(longest, np.int64), np.zeros(longest, np.int8)
     starts, games = np.zeros(len(seeds), records.POSITION), np.zeros(len(seeds), kernel.GAME)
-    games["seed"], starts[:] = seeds, variant.start()
-    for number, seed in enumerate(seeds.tolist() if variant.rules.shuffle != "none" else ()):
+    games["seed"] = seeds
+    for number, seed in enumerate(seeds.tolist()):
         starts[number] = variant.start(seed)
 
     parts, done = [], 0

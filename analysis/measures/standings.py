@@ -1,0 +1,92 @@
+"""The candidates of a sweep, ranked by what is wanted of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from analysis.measures.dealt_games import contributions
+from analysis.statistics.crossing import Crossing, crossing
+from analysis.statistics.levels import Levels, places
+from analysis.statistics.scales import Floats
+
+FINALISTS = 3
+_EVEN_SHARE = 0.25  # of a later round's games, which all candidates share alike
+
+
+class Goal(NamedTuple):
+    measure: str
+    loss: Callable[[Floats], Floats]  # 1 is about the least that a player would notice
+    best: str
+    better: str
+
+
+GOALS = {
+    "fair": Goal("white_score", lambda it: abs(it - 0.5) / 0.05, "fairest", "fairer"),
+    "decisive": Goal("draw_rate", lambda it: it / 0.1, "most decisive", "more decisive"),
+    "short": Goal("plies", lambda it: np.log(it) / 0.2, "shortest", "shorter"),
+    "varied": Goal("choices", lambda it: -np.log(it) / 0.2, "most varied", "more varied"),
+}
+_RANGES = {"white_score": (0, 1), "draw_rate": (0, 1), "plies": (1, None), "choices": (1, None)}
+
+
+@dataclass(frozen=True)
+class Standings:
+    """`table` has a row for each candidate, in their own order."""
+
+    table: pd.DataFrame
+    scores: Levels
+    contention: Floats  # each one's chance to be among the best few
+
+    @classmethod
+    def of(cls, games: pd.DataFrame, goals: Sequence[str], is_won: Sequence[bool]) -> Self:
+        """Games have a `candidate`. Those that a side `is_won` for by force go last."""
+        rows, count = contributions(games, "candidate"), len(is_won)
+        table = pd.DataFrame({"games": rows.groupby("candidate").size().to_numpy()})
+        levels, draws = {}, {}
+        for seed, (name, limits) in enumerate(_RANGES.items()):
+            if rows[name].notna().all():
+                levels[name] = Levels.of(rows["candidate"], rows["run"], rows[name])
+                found = levels[name].draws(seed)
+                figures = [found.mean(axis=0), *np.quantile(found, [0.025, 0.975], axis=0)]
+                table[[name, f"{name}_low", f"{name}_high"]] = np.clip(figures, *limits).T
+                draws[name] = np.clip(found, *limits)
+
+        last = 1e6 * np.array(is_won)
+        wanted = [GOALS[it] for it in goals]
+        losses = last + np.sum([it.loss(draws[it.measure]) for it in wanted], axis=0)
+        seen, reaches = np.sum([_loss_seen(it, levels[it.measure]) for it in wanted], axis=0)
+        best, worst = places(seen + last, reaches)
+        rank = 1 + np.argsort(np.argsort(losses.mean(axis=0), kind="stable"))
+        table = table.assign(
+            rank=rank,
+            rank_low=np.minimum(best, rank),
+            rank_high=np.maximum(worst, rank),
+            favours=levels["white_score"].sides(0.5),
+        )
+        table["settled"] = table["rank_low"] == table["rank_high"]
+        few = min(max(count // 3, 1), FINALISTS)
+        is_among = losses <= np.sort(losses, axis=1)[:, few - 1 : few]
+        return cls(table, levels["white_score"], is_among.mean(axis=0))
+
+    def shares(self) -> Floats:
+        """Of further games. Most go to those that may be among the best."""
+        contested = np.sqrt(self.contention)
+        return (1 - _EVEN_SHARE) * contested / contested.sum() + _EVEN_SHARE / len(contested)
+
+    def fair_value(self, members: Sequence[int], values: Sequence[float]) -> Crossing:
+        """Along the candidates that differ only in these values of one key."""
+        order = np.argsort(values)
+        chosen, scores = np.array(members)[order], self.scores
+        along = scores.means[chosen], scores.reach()[chosen]
+        return crossing(np.array(values, float)[order], *along, scores.sides(0.5)[chosen])
+
+
+def _loss_seen(goal: Goal, levels: Levels) -> tuple[Floats, Floats]:
+    """Without shrinking, and how far off that may be. A shared leaning can reorder fairness."""
+    reach = levels.pair_reach(shared=goal.measure == "white_score")
+    least = _RANGES[goal.measure][0] or -np.inf
+    seen, *ends = (goal.loss(np.maximum(levels.means + it * reach, least)) for it in (0, -1, 1))
+    return seen, np.maximum(*(abs(it - seen) for it in ends))

@@ -1,0 +1,1 @@
+"""The short pages of a valuation and of a sweep."""

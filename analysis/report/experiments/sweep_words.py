@@ -1,0 +1,112 @@
+"""The answer of a sweep, in sentences. Tables are those of `Standings`, with a `label`."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from analysis import wording
+from analysis.measures.standings import GOALS
+from analysis.statistics.crossing import Crossing
+from variants.text import excerpt, listed
+
+Row = Mapping[Any, Any]
+
+
+def best(goals: Sequence[str]) -> str:
+    return GOALS[goals[0]].best if len(goals) == 1 else "best"
+
+
+def of_curve(table: pd.DataFrame, key: str, fair: Crossing) -> list[str]:
+    first, *_, last = rows = table.sort_values(key).to_dict("records")
+    fairest = min(rows, key=lambda it: abs(it["white_score"] - 0.5))
+    side = "White" if table["favours"].sum() > 0 else "Black"
+    tried, digits = f"from {first[key]:g} to {last[key]:g}", 1 + (last[key] - first[key] < 2)
+    value, low, high = (wording.number(it, digits).removesuffix(".0") for it in fair[1:])
+    span = f"from {low} to {high}"
+    if math.isinf(fair.low) or math.isinf(fair.high):
+        span = f"from about {low} up" if math.isinf(fair.high) else f"up to about {high}"
+        span = "towards either end" if math.isinf(fair.low) and math.isinf(fair.high) else span
+    said = {
+        "crosses": f"The game is fair where {key} is about {value} ({low} to {high}).",
+        "nears": f"The game may be fair with {key} {span}; elsewhere it leans to {side}.",
+        "misses": f"No {key} {tried} looks fair: {side} is ahead throughout.",
+        "flat": f"No {key} {tried} clearly favours a side.",
+        "several": f"The lead changes sides more than once as {key} goes {tried}.",
+    }[fair.kind]
+    ends = (f"{wording.percent(it['white_score'], 0)} at {it[key]:g}" for it in (first, last))
+    nearest = f"The nearest to even is {fairest[key]:g}, where {_figures(fairest, ['fair'])}."
+    return [said, f"White scores {listed(ends)}.", *[nearest] * (fair.kind != "flat")]
+
+
+def of_ranking(ranked: pd.DataFrame, goals: Sequence[str]) -> list[str]:
+    top, count = ranked.to_dict("records")[0], len(ranked)
+    name, figures = _name(top), _figures(top, goals)
+    if count == 1:
+        return [f"With {name}, {figures}."]
+    if ranked["rank_low"].max() == 1:
+        said = [
+            f"None of the {count:,} is clearly {_better(goals)} than another.",
+            f"The best guess is {name}, where {figures}.",
+        ]
+    elif top["settled"]:
+        said = [f"The {best(goals)} of the {count:,} is {name}: {figures}."]
+    else:
+        rivals = int((ranked["rank_low"] == 1).sum()) - 1
+        said = [
+            f"The {best(goals)} of the {count:,} seems to be {name}: {figures}.",
+            f"It is clearly {_better(goals)} than {count - top['rank_high']:,} of them, but "
+            f"{wording.counted(rivals, 'other')} could still be first.",
+        ]
+    return [*said, _leanings(ranked)]
+
+
+def of_proposals(ranked: pd.DataFrame, every: pd.DataFrame, goals: Sequence[str]) -> list[str]:
+    top, *others = ranked.to_dict("records")
+    said = [f"For {listed(goals)} games, try {_name(top)}: {_figures(top, goals)}."]
+    if every["rank_low"].max() == 1 and ranked["rank_low"].max() == 1 and len(every) > 1:
+        return [
+            f"None of the {len(every):,} is clearly {_better(goals)} than another.",
+            f"The best guess is {_name(top)}, where {_figures(top, goals)}.",
+            "The proposals are a sample, and no finding.",
+        ]
+    if others:
+        how = "is clearly" if top["settled"] else "may or may not be"
+        names = "; ".join(map(_name, others))
+        said.append(f"In fresh games it {how} {_better(goals)} than the next best ({names}).")
+    if "fair" in goals and top["favours"]:
+        said.append(f"Even so, it clearly favours {'White' if top['favours'] > 0 else 'Black'}.")
+    return [*said, f"They were picked from {wording.counted(len(every), 'candidate')}."]
+
+
+def _name(row: Row) -> str:
+    return excerpt(row["label"], 120)
+
+
+def _better(goals: Sequence[str]) -> str:
+    return GOALS[goals[0]].better if len(goals) == 1 else "better"
+
+
+def _figures(row: Row, goals: Sequence[str]) -> str:
+    low, high = (wording.number(100 * row[f"white_score_{it}"], 0) for it in ("low", "high"))
+    parts = [
+        f"White scores {wording.percent(row['white_score'], 0)} ({low} to {high})",
+        f"{wording.rough_percent(row['draw_rate'])} of games are drawn",
+    ]
+    if "short" in goals:
+        parts.append(f"a game lasts {wording.number(row['plies'] / 2, 0)} moves")
+    if "varied" in goals:
+        parts.append(f"the opening offers {wording.number(row['choices'])} moves a turn")
+    return listed(parts)
+
+
+def _leanings(table: pd.DataFrame) -> str:
+    white, black = (int((table["favours"] == it).sum()) for it in (1, -1))
+    usual = f"On average White scores {wording.percent(table['white_score'].mean(), 0)}."
+    if not (white or black):
+        return f"{usual} No single one clearly favours a side."
+    return (
+        f"{usual} White is clearly ahead in {white or 'none'} of them, and Black in "
+        f"{black or 'none'}."
+    )

@@ -1,0 +1,274 @@
+"""From a design to a finished folder: agents, and then rounds of games that fit the minutes."""
+
+import hashlib
+import json
+import os
+import shlex
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from azrun.errors import StudyError
+from azrun.events import Listener, Notice, Progress
+from azrun.games.openings import opening_plies
+from azrun.measuring import dealt
+from azrun.measuring import job as measuring
+from azrun.measuring.plan import measurements
+from azrun.measuring.table import Measurement, Setup
+from azrun.settings import FEWEST_POSITIONS, OpeningSettings, StudySettings
+from azrun.store import shipped
+from azrun.store.experiment import Experiment
+from azrun.store.files import file_name
+from azrun.store.folder import Study
+from azrun.store.manifest import Manifest, write_manifest
+from azrun.store.row_files import Row
+from azrun.store.runs import Run
+from azrun.studies import planning, running, sizing
+from azrun.studies.experiments import reporting
+from azrun.studies.experiments.design import Design
+from azrun.studies.experiments.rounds import experiment_of, finished_games
+from azrun.studies.running import PathLike, Report
+from azrun.training import candidates, starts
+from azrun.training import job as training
+from azrun.workers.scheduler import Job, Scheduler, Steps
+
+MOST_MINUTES = 1_000
+MOST_GAMES = 250_000  # for each run, in one round
+TRAINING_SHARE = 0.3  # of the first command's time
+SETTINGS = {
+    "training": {
+        **{"start": "best", "scratch_positions": 0},
+        **{"checkpoints": 1, "largest_generation": 15_000},
+    },
+    "measure": {"simulations": 64, "finish_decided": 0.25},
+}
+_OPENING = OpeningSettings(kind="visits")  # which keeps the edge of the first move
+_OPENING_SHARE = 0.8  # of that kind's usual length
+_REPORT_SECONDS = 10  # and the start of the process
+_OVERHEAD = 1.2  # files, and workers that wait
+
+
+@dataclass(frozen=True)
+class Options:
+    out: PathLike | None
+    minutes: float
+    seed: int | None
+    start_from: PathLike | None
+    workers: int | None
+    scheduler: str | None
+    listener: Listener
+
+    def __post_init__(self) -> None:
+        if not 0 < self.minutes <= MOST_MINUTES:
+            raise StudyError(
+                f"Minutes must be above 0 and at most {MOST_MINUTES:,}, not {self.minutes:g}."
+            )
+        running.count_of(self.workers, self.scheduler)
+
+    @property
+    def source(self) -> str | None:
+        return None if self.start_from is None else os.fspath(self.start_from)
+
+
+def conduct(design: Design, reference: str, options: Options) -> Report:
+    settings = running.seeded(StudySettings.model_validate(SETTINGS), options.seed)
+    asked = [design.command, design.identity, settings.seed, options.source]
+    digest = hashlib.sha256(json.dumps(asked).encode()).hexdigest()
+    folder, listener = _folder(design, digest, options.out), options.listener
+    workers = running.count_of(options.workers, options.scheduler)
+    if options.source is not None and planning.stored_manifest(folder) is None:
+        candidates.forced(options.source, design.variant)
+
+    with running.working_in(folder):
+        old = planning.stored_manifest(folder)
+        if old and not (old.experiment and old.experiment.digest == digest):
+            raise StudyError(
+                f"{folder} holds other rules or another question: `{old.typed}`. "
+                "Give --out a new folder."
+            )
+        minutes = max(options.minutes, old.experiment.minutes if old and old.experiment else 0)
+        flags = {"out": options.out, "seed": options.seed, "from": options.source}
+        line = shlex.split(running.command_line(design.command, reference, **flags))
+        command = shlex.join([*line[:3], *design.words, *line[3:], "--minutes", f"{minutes:g}"])
+        with running.executor_for(workers, options.scheduler, folder, listener) as (pool, size):
+            conductor = _Conductor(design, folder, command, options.source, pool, size, listener)
+            if old:
+                study = conductor.resume(old, minutes)
+            else:
+                study = conductor.begin(settings, digest, minutes)
+            planning.record_start(study, command, size(), listener)
+            study = conductor.finish(study)
+        return reporting.write_report(study, listener)
+
+
+def _folder(design: Design, digest: str, out: PathLike | None) -> Path:
+    """By default, the first of the variant's folders that is free or has this very question."""
+    if out is not None:
+        return Path(out).expanduser()
+    stem = f"{design.command}-{file_name(design.variant.name)}"
+    paths = (running.DEFAULT_FOLDER / (f"{stem}-{n}" if n > 1 else stem) for n in count(1))
+    held = ((it, planning.stored_manifest(it)) for it in paths)
+    return next(
+        it for it, old in held if not old or (old.experiment and old.experiment.digest == digest)
+    )
+
+
+@dataclass
+class _Conductor:
+    design: Design
+    folder: Path
+    command: str
+    source: str | None
+    pool: Executor
+    workers: Callable[[], int]
+    listener: Listener
+    zero: float = field(default_factory=time.monotonic)  # of the experiment's clock
+
+    def begin(self, settings: StudySettings, digest: str, minutes: float) -> Study:
+        design, cores = self.design, max(self.workers(), 1) / _OVERHEAD
+        question = design.question(self.pool, self.listener)
+        plies = max(round(_OPENING_SHARE * opening_plies(design.hosts.values(), _OPENING)), 1)
+        opening = _OPENING.model_copy(update={"plies": plies})
+        settings = settings.model_copy(update={"opening": opening})
+        (cost,) = sizing.costs(dict([*design.hosts.items()][:1]), settings, self.pool).values()
+
+        agents = design.runs * (len(design.hosts) + design.later_hosts)
+        positions = TRAINING_SHARE * self._left(minutes) * cores / agents / cost.position
+        budget = {"runs": design.runs, "positions": max(round(positions), 4 * FEWEST_POSITIONS)}
+        settings = settings.model_copy(
+            update={"training": settings.training.model_copy(update=budget)}
+        )
+        experiment = Experiment(
+            variant=design.variant.name,
+            digest=digest,
+            question=question,
+            minutes=minutes,
+            games_a_second=cores / cost.game,
+            to_come=design.steps,
+        )
+        # Candidates are only comparable if their agents have one parent.
+        common = candidates.GENERALIST_NAME if len(design.hosts) > 1 else None
+        study = self._plan(settings, experiment, self.source or common)
+        parent = starts.parent_name(study.manifest, next(iter(design.hosts)))
+        text = f"Training {len(study.runs)} agents from {parent}, in {self.folder}."
+        self.listener(Notice(text))
+        return study
+
+    def resume(self, old: Manifest, minutes: float) -> Study:
+        experiment = old.experiment
+        assert experiment
+        changes: dict[str, object] = {"minutes": minutes}
+        if not experiment.to_come and minutes > experiment.minutes:
+            spent = min(experiment.seconds, 60 * experiment.minutes)
+            changes |= {"to_come": self.design.steps, "seconds": spent}
+        experiment = experiment.model_copy(update=changes)
+        self.zero -= experiment.seconds
+        return self._plan(old.settings, experiment, self._same_source(old))
+
+    def finish(self, study: Study) -> Study:
+        while True:
+            self._train(study)
+            study = self._play(study)
+            if not experiment_of(study).to_come:
+                return study
+            study = self._take_step(study)
+
+    def _take_step(self, study: Study) -> Study:
+        experiment, games = experiment_of(study), finished_games(study, [])
+        step, *later = experiment.to_come
+        share = step.share / sum(it.share for it in experiment.to_come)
+        if step.kind == "finalists":
+            self.listener(Notice("The best get agents of their own, and fresh games."))
+            experiment = self.design.with_finalists(experiment, games)
+            experiment = experiment.model_copy(update={"to_come": later})
+            return self._plan(study.settings, experiment, self._same_source(study.manifest))
+        affordable = share * self._left(experiment.minutes) * experiment.games_a_second
+        each = min(round(affordable / self.design.runs), MOST_GAMES)
+        added = self.design.next_round(experiment, games, each, step.kind == "fresh round")
+        return self._store(study, rounds=[*experiment.rounds, added], to_come=later)
+
+    def _train(self, study: Study) -> None:
+        def steps(run: Run) -> Steps[None]:
+            dealer = self.design.dealer(run.variant, None)
+            play = partial(dealt.self_play, study.network(run.variant), dealer)
+            return training.train(study, run, self.listener, _nothing, play)
+
+        for run in study.runs:
+            self.listener(training.progress(run, run.played))
+        self._run([Job(it.name, steps(it)) for it in study.runs])
+
+    def _play(self, study: Study) -> Study:
+        experiment, began, played = experiment_of(study), time.monotonic(), list[int]()
+        wanted = {run: found for run in study.runs if (found := measurements(study.manifest, run))}
+        later = sum(it.share for it in experiment.to_come if it.kind == "round")
+        share = later / max(sum(it.share for it in self.design.steps if it.kind == "round"), later)
+
+        def steps(own: list[Measurement]) -> Steps[None]:
+            for it in own:
+                measuring.set_damage_aside(it, self.listener)
+            now = measuring.progress(own)
+            total = round(now.total / max(1 - share, 0.01))  # with the rounds to come
+
+            def tell(work: int) -> None:
+                played.append(work // own[0].work)
+                done.append(work)
+                self.listener(Progress(now.stage, now.run, sum(done), total))
+
+            done = [now.done]
+            tell(0)
+            return _each(measuring.take(study, it, tell, partial(task_for, it)) for it in own)
+
+        def task_for(it: Measurement, setup: Setup) -> Callable[[range], list[Row]]:
+            dealer = self.design.dealer(it.variant, experiment.rounds[it.options["round"]])
+            return partial(dealt.play_deals, it, setup, dealer, self.design.counts_choices)
+
+        self._run([Job(run.name, steps(own)) for run, own in wanted.items()])
+        if not sum(played):
+            return study
+        return self._store(study, games_a_second=sum(played) / (time.monotonic() - began))
+
+    def _run(self, jobs: list[Job]) -> None:
+        """An answer needs every run, so one that fails stops them all."""
+
+        def stop(job: Job, error: Exception) -> None:
+            raise error
+
+        Scheduler(self.pool, self.workers, stop).run(jobs)
+
+    def _plan(self, settings: StudySettings, experiment: Experiment, source: str | None) -> Study:
+        variants = self.design.variants(experiment)
+        request = planning.Request(
+            settings, variants, None, self.command, source=source, experiment=experiment
+        )
+        return planning.plan(self.folder, request, self.pool, self.listener)
+
+    def _same_source(self, manifest: Manifest) -> str | None:
+        """For finalists: the hosts' parent, without another trial."""
+        sources = {
+            candidates.GENERALIST: candidates.GENERALIST_NAME,
+            candidates.CHESS: shipped.NAME,
+        }
+        return self.source or sources.get(starts.parent_name(manifest, next(iter(manifest.rules))))
+
+    def _store(self, study: Study, **changes: object) -> Study:
+        spent = {"seconds": round(time.monotonic() - self.zero, 1)}
+        experiment = experiment_of(study).model_copy(update=changes | spent)
+        manifest = study.manifest.model_copy(update={"experiment": experiment})
+        write_manifest(self.folder, manifest)
+        return replace(study, manifest=manifest)
+
+    def _left(self, minutes: float) -> float:
+        return max(60 * minutes - _REPORT_SECONDS - (time.monotonic() - self.zero), 0)
+
+
+def _each(parts: Iterator[Steps[None]]) -> Steps[None]:
+    for it in parts:
+        yield from it
+
+
+def _nothing(*_: object) -> Steps[None]:
+    yield from ()
