@@ -21,13 +21,18 @@ class Goal(NamedTuple):
     loss: Callable[[Floats], Floats]  # 1 is about the least that a player would notice
     best: str
     better: str
+    heading: str  # of its measure
 
 
 GOALS = {
-    "fair": Goal("white_score", lambda it: abs(it - 0.5) / 0.05, "fairest", "fairer"),
-    "decisive": Goal("draw_rate", lambda it: it / 0.1, "most decisive", "more decisive"),
-    "short": Goal("plies", lambda it: np.log(it) / 0.2, "shortest", "shorter"),
-    "varied": Goal("choices", lambda it: -np.log(it) / 0.2, "most varied", "more varied"),
+    "fair": Goal(
+        "white_score", lambda it: abs(it - 0.5) / 0.05, "fairest", "fairer", "White's score"
+    ),
+    "decisive": Goal("draw_rate", lambda it: it / 0.1, "most decisive", "more decisive", "Draws"),
+    "short": Goal("plies", lambda it: np.log(it) / 0.2, "shortest", "shorter", "Plies"),
+    "varied": Goal(
+        "choices", lambda it: -np.log(it) / 0.2, "most varied", "more varied", "Opening choices"
+    ),
 }
 _RANGES = {"white_score": (0, 1), "draw_rate": (0, 1), "plies": (1, None), "choices": (1, None)}
 
@@ -57,8 +62,7 @@ class Standings:
         last = 1e6 * np.array(is_won)
         wanted = [GOALS[it] for it in goals]
         losses = last + np.sum([it.loss(draws[it.measure]) for it in wanted], axis=0)
-        seen, reaches = np.sum([_loss_seen(it, levels[it.measure]) for it in wanted], axis=0)
-        best, worst = places(seen + last, reaches)
+        best, worst = places(losses)
         rank = 1 + np.argsort(np.argsort(losses.mean(axis=0), kind="stable"))
         table = table.assign(
             rank=rank,
@@ -74,7 +78,8 @@ class Standings:
     def shares(self) -> Floats:
         """Of further games. Most go to those that may be among the best."""
         contested = np.sqrt(self.contention)
-        return (1 - _EVEN_SHARE) * contested / contested.sum() + _EVEN_SHARE / len(contested)
+        contested *= (1 - _EVEN_SHARE) / contested.sum()
+        return np.asarray(contested + _EVEN_SHARE / len(contested))
 
     def fair_value(self, members: Sequence[int], values: Sequence[float]) -> Crossing:
         """Along the candidates that differ only in these values of one key."""
@@ -82,11 +87,3 @@ class Standings:
         chosen, scores = np.array(members)[order], self.scores
         along = scores.means[chosen], scores.reach()[chosen]
         return crossing(np.array(values, float)[order], *along, scores.sides(0.5)[chosen])
-
-
-def _loss_seen(goal: Goal, levels: Levels) -> tuple[Floats, Floats]:
-    """Without shrinking, and how far off that may be. A shared leaning can reorder fairness."""
-    reach = levels.pair_reach(shared=goal.measure == "white_score")
-    least = _RANGES[goal.measure][0] or -np.inf
-    seen, *ends = (goal.loss(np.maximum(levels.means + it * reach, least)) for it in (0, -1, 1))
-    return seen, np.maximum(*(abs(it - seen) for it in ends))

@@ -14,7 +14,7 @@ from scipy import special, stats
 
 from analysis.statistics.scales import Floats
 
-FALSE_ALARMS = 0.01  # for all pairs together, and as much for all comparisons with a mark
+FALSE_ALARMS = 0.01  # for all comparisons with one mark, or with one candidate
 DRAWS = 4000
 FEWEST_SHRUNK = 4  # candidates. Fewer say too little about each other
 _PRIOR_GAMES = 10  # at the variance of all candidates, in that of each
@@ -58,9 +58,9 @@ class Levels:
     def variances(self) -> Floats:
         return self.sampling + self.quirks
 
-    def reach(self, chance: float = 0.05, *, shared: bool = True) -> Floats:
+    def reach(self, chance: float = 0.05) -> Floats:
         """Half of each mean's interval, which misses with this chance."""
-        leaning, degrees = self.leaning * shared, max(self.runs - 1, 1)
+        leaning, degrees = self.leaning, max(self.runs - 1, 1)
         total = self.variances + leaning
         doubt = (self.quirks**2 / max(len(self.means) - 1, 1) + leaning**2) / degrees
         freedom = total**2 / np.maximum(doubt, 1e-6 * total**2)  # Satterthwaite's
@@ -71,16 +71,11 @@ class Levels:
         gaps = self.means - mark
         return (np.sign(gaps) * (abs(gaps) > self.reach(FALSE_ALARMS / len(gaps)))).astype(int)
 
-    def pair_reach(self, *, shared: bool) -> Floats:
-        """Two differ clearly if their gap is more than the hypotenuse of their reaches."""
-        pairs = max(len(self.means) * (len(self.means) - 1) // 2, 1)
-        return self.reach(FALSE_ALARMS / pairs, shared=shared)
-
     def draws(self, seed: int = 0) -> Floats:
         """(DRAWS, candidates): what the true means may be, shrunk towards each other."""
         random, shape = np.random.default_rng(seed), (DRAWS, len(self.means))
         if len(self.means) < FEWEST_SHRUNK:
-            return self.means + self.reach() / stats.norm.isf(0.025) * random.normal(size=shape)
+            return random.normal(self.means, self.reach() / stats.norm.isf(0.025), shape)
         centres, priors = self._priors(random)
         trust = priors / (priors + self.variances)
         found = centres + trust * (self.means - centres)
@@ -112,7 +107,13 @@ class Levels:
         return centres[chosen], np.where(is_usual, usual[chosen], wide[chosen])
 
 
-def places(losses: Floats, reaches: Floats) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The best and the worst place that each may have, from 1, where a lower loss is better."""
-    is_worse = losses[:, None] - losses > np.hypot(reaches[:, None], reaches)
-    return 1 + is_worse.sum(axis=1), len(losses) - is_worse.sum(axis=0)
+def places(losses: Floats) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The best and the worst place that each may have, from 1, given draws of their losses.
+
+    Shrinking has taken out the luck of being one of many, and each is set against all the others.
+    """
+    means, spread = losses.mean(axis=0), np.atleast_2d(np.cov(losses.T))
+    own = np.diag(spread)
+    errors = np.sqrt(np.maximum(own[:, None] + own - 2 * spread, 0))
+    is_worse = means[:, None] - means > stats.norm.isf(FALSE_ALARMS / len(means)) * errors
+    return 1 + is_worse.sum(axis=1), len(means) - is_worse.sum(axis=0)

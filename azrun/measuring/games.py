@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from itertools import repeat
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import pyarrow.compute
 
@@ -45,7 +45,8 @@ def _at(simulations: int, games: int, **options: object) -> Wanted:
 class Games(Table):
     """Those of the verdict, and of the ladder's other budgets."""
 
-    name, row = "games", GameRow
+    name = "games"
+    row: ClassVar[type] = GameRow
     defaults = {"weight": 1.0, "forecast": math.nan}
 
     def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:

@@ -20,18 +20,19 @@ def _ends(table: pd.DataFrame, column: str) -> tuple[pd.Series, pd.Series]:
 
 
 def _name_rows(axes: Axes, names: Sequence[str]) -> None:
-    axes.set_yticks(range(len(names)), [short(it, 30) for it in names])
+    axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.4, -0.6)
     axes.grid(False, axis="y")
 
 
-def _in_percent(axes: Axes, *, across: bool) -> None:
+def _around_even(axes: Axes, *, across: bool) -> None:
     axis = axes.xaxis if across else axes.yaxis
     axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(PercentFormatter(1, decimals=0))
     low, high = axes.get_xlim() if across else axes.get_ylim()
     limits = max(min(low, 0.45), -0.02), min(max(high, 0.55), 1.02)
     (axes.set_xlim if across else axes.set_ylim)(limits)
+    (axes.axvline if across else axes.axhline)(0.5, color=GREY, linestyle=_DASHED, linewidth=1)
 
 
 def worths(table: pd.DataFrame, runs: pd.DataFrame, label: str) -> str:
@@ -45,7 +46,7 @@ def worths(table: pd.DataFrame, runs: pd.DataFrame, label: str) -> str:
             axes.plot(own, [row + 0.36] * len(own), "|", color=_BLUE, markersize=4)
             text, at = f"{it['pawns']:.1f}".replace("-", "−"), (max(it["pawns_high"], 0), row)
             axes.annotate(text, at, (5, 0), textcoords="offset points", va="center", weight="bold")
-        _name_rows(axes, table["piece"].tolist())
+        _name_rows(axes, [short(it) for it in table["piece"]])
         low, high = min(table["pawns_low"].min(), 0), max(table["pawns_high"].max(), 1)
         axes.set(xlabel=label, xlim=(1.1 * low, high + 0.14 * (high - low)))
         return svg(axes)
@@ -53,42 +54,49 @@ def worths(table: pd.DataFrame, runs: pd.DataFrame, label: str) -> str:
 
 def model_check(table: pd.DataFrame, label: str) -> str:
     with panel(2.9) as axes:
-        axes.axhline(0.5, color=GREY, linestyle=_DASHED, linewidth=1)
         axes.plot(table["lead"], table["expected"], color=GREY, label="The model")
         axes.vlines(table["lead"], *_ends(table, "white_score"), color=_BLUE)
         axes.plot(table["lead"], table["white_score"], "o", color=_BLUE, label="The games")
         axes.set(xlabel=label, ylabel="White's score")
-        _in_percent(axes, across=False)
+        _around_even(axes, across=False)
         axes.legend(loc="upper left")
         return svg(axes)
 
 
-def scores(table: pd.DataFrame) -> str:
-    """White's score for each `label`, in the table's order. A clear lead stands out."""
+def ranking(table: pd.DataFrame, column: str, label: str) -> str:
+    """A row for each `label`, in the table's order. Those that `favours` a side stand out."""
     is_named = len(table) <= MOST_NAMED
-    with panel(0.8 + 0.27 * len(table) if is_named else 3.6) as axes:
-        axes.axvline(0.5, color=GREY, linestyle=_DASHED, linewidth=1)
+    names = [_in_lines(it["label"], it.get("rank")) for it in table.to_dict("records")]
+    row_height = 0.12 + 0.15 * max(it.count("\n") + 1 for it in names)
+    with panel(0.8 + row_height * len(table) if is_named else 3.6) as axes:
         rows = np.arange(len(table)) + (not is_named)
         for is_clear, colour, marker in ((False, _BLUE, "o"), (True, _ORANGE, "D")):
             chosen = ((table["favours"] != 0) == is_clear).to_numpy()
             part, (width, size) = table[chosen], (2, 5.5) if is_named else (0.6, 2)
-            ends = _ends(part, "white_score")
+            ends = _ends(part, column)
             axes.hlines(rows[chosen], *ends, color=colour, linewidth=width, alpha=0.6)
-            axes.plot(part["white_score"], rows[chosen], marker, color=colour, markersize=size)
+            axes.plot(part[column], rows[chosen], marker, color=colour, markersize=size)
         if is_named:
-            _name_rows(axes, table["label"].tolist())
+            _name_rows(axes, names)
         else:
             axes.set(ylim=(1.02 * len(table), -0.02 * len(table)), ylabel="Place")
-        axes.set_xlabel("White's score")
-        _in_percent(axes, across=True)
+        axes.set_xlabel(label)
+        if column == "white_score":
+            _around_even(axes, across=True)
+        elif column == "draw_rate":
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
         return svg(axes)
+
+
+def _in_lines(label: str, rank: int | None) -> str:
+    lines = "\n".join(short(it, 28) for it in label.split(", ")[:4])
+    return f"{rank}. {lines}" if rank else lines
 
 
 def curve(table: pd.DataFrame, key: str, fair: Crossing) -> str:
     table = table.sort_values(key)
     x = table[key].astype(float)
     with panel(3.2) as axes:
-        axes.axhline(0.5, color=GREY, linestyle=_DASHED, linewidth=1)
         for column, name, colour, marker in (
             ("white_score", "White's score", _BLUE, "o"),
             ("draw_rate", "Draws", _ORANGE, "s"),
@@ -103,6 +111,6 @@ def curve(table: pd.DataFrame, key: str, fair: Crossing) -> str:
         axes.xaxis.set_major_locator(MaxNLocator(9, integer=bool((x % 1 == 0).all())))
         axes.set_xlabel(short(key, 60))
         axes.grid(False, axis="x")
-        _in_percent(axes, across=False)
+        _around_even(axes, across=False)
         axes.figure.legend(loc="outside lower center", ncols=3)
         return svg(axes)

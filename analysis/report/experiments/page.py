@@ -11,7 +11,7 @@ from analysis.report.blocks import Figure, Table, data_address
 from analysis.report.files import replacing, write_csv
 from analysis.report.writer import GENERATOR, template
 
-SURER = "Four times the minutes about halve the intervals. The games so far are kept:"
+SURER = "For a surer answer, add games to these:"
 MOST_TEXT_ROWS = 12
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from analysis import wording
-from analysis.measures.standings import Standings
-from analysis.report.blocks import Column, Figure, Table, whole
+from analysis.measures.standings import GOALS, Standings
+from analysis.report.blocks import MOST_ROWS, Column, Figure, Table, whole
 from analysis.report.experiments import charts, sweep_words
 from analysis.report.experiments.page import Brief, Proposal
 from analysis.statistics.crossing import Crossing
@@ -21,7 +21,6 @@ _MEASURES = [
     Column("choices", "Opening choices", wording.number),
     Column("games", "Games", whole),
 ]
-_INTERVALS = "Lines are 95% intervals. Diamonds clearly favour a side."
 _METHOD = {
     "Rounds": (
         "All candidates get the same games at first. Later rounds go mostly to those that may be "
@@ -53,7 +52,7 @@ def brief(
     goals, settings = want or ["fair"], pd.DataFrame(candidates["values"].tolist())
     standings = Standings.of(games, goals, candidates["is_won"].tolist())
     about = pd.concat([candidates[["start"]], settings], axis=1)
-    table = pd.concat([about, standings.table, candidates[["label", "proof"]]], axis=1)
+    table = pd.concat([about, standings.table, candidates[["label", "proof", "is_won"]]], axis=1)
     ranked = table.sort_values("rank")
     crossings = [*_crossings(about, standings)]
     fair = pd.DataFrame(
@@ -69,23 +68,27 @@ def brief(
     else:
         answer = sweep_words.of_ranking(ranked, goals)
         title = f"All {len(table):,}, the {sweep_words.best(goals)} first"
-        figures = [Figure("sweep", title, _INTERVALS, charts.scores(ranked))]
+        figures = [_ranking("sweep", title, ranked, goals)]
     proven = ranked[ranked["proof"] != ""]
     said = [f"With {it['label']}: {it['proof']}" for it in proven.head(3).to_dict("records")]
+    said += [f"sweep.csv has {len(proven) - 3} more proofs."] * (len(proven) > 3)
 
     files = {"sweep": _for_file(ranked, [*settings]), "fair": fair}
     reading = (
-        f"The {sweep_words.best(goals)} first. A place is settled if all above it are clearly "
-        "better, and all below clearly worse."
+        f"The {sweep_words.best(goals)} first. In brackets are the places that each could have, "
+        "unless its place is settled."
     )
     tables = [_table("sweep", "The candidates", reading, ranked, files["sweep"], want)]
+    if len(ranked) > MOST_ROWS:
+        first = _table("first", "The first ten", reading, ranked.head(10), files["sweep"], want)
+        tables.insert(0, first)
     if len(crossings) > 1 and (rows := fair["value"].notna()).any():
         columns = [Column("key", "Key"), Column("value", "Fair value", wording.number)]
         reading = "Where White's score may be 50%. An open end lies beyond the values tried."
         columns.append(Column("given", "Given"))
         tables.append(Table("fair", "Fair values", reading, fair, columns, fair[rows]))
     method = _METHOD | ({"Goals": _WEIGHTS} if len(goals) > 1 else {})
-    plain = Brief("Which is best", [*answer, *said], figures, tables, files, method)
+    plain = Brief("Which is best", answer, figures, tables, files, method, notes=said)
     if finalists and set(finalists) <= set(fresh["candidate"]):
         return _with_proposals(plain, table, [*settings], want, finalists, fresh)
     return plain
@@ -114,13 +117,19 @@ def _with_proposals(
         plain,
         answer=sweep_words.of_proposals(ranked, table, want),
         figures=[
-            Figure("proposals", "The best, afresh", _INTERVALS, charts.scores(ranked)),
+            _ranking("proposals", "The best, in fresh games", ranked, want),
             *plain.figures,
         ],
         tables=[_table("proposals", "The proposals", reading, ranked, file, want), *plain.tables],
         files={**plain.files, "proposals": file},
         proposals=proposals,
     )
+
+
+def _ranking(name: str, title: str, ranked: pd.DataFrame, goals: Sequence[str]) -> Figure:
+    goal = GOALS[goals[0]]
+    reading = "Lines are 95% intervals. Orange diamonds clearly favour a side."
+    return Figure(name, title, reading, charts.ranking(ranked, goal.measure, goal.heading))
 
 
 def _crossings(about: pd.DataFrame, standings: Standings) -> Iterator[tuple[str, str, Crossing]]:
@@ -156,7 +165,7 @@ def _table(
     places = [
         f"{it['rank']}, settled"
         if it["settled"]
-        else f"{it['rank']} (may be {it['rank_low']} to {it['rank_high']})"
+        else f"{it['rank']} ({it['rank_low']} to {it['rank_high']})"
         for it in ranked.to_dict("records")
     ]
     shown = ranked.assign(place=places).head(_MOST_SHOWN)

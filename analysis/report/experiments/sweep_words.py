@@ -20,7 +20,7 @@ def best(goals: Sequence[str]) -> str:
 
 def of_curve(table: pd.DataFrame, key: str, fair: Crossing) -> list[str]:
     first, *_, last = rows = table.sort_values(key).to_dict("records")
-    fairest = min(rows, key=lambda it: abs(it["white_score"] - 0.5))
+    fairest = min(rows, key=lambda it: (it["is_won"], abs(it["white_score"] - 0.5)))
     side = "White" if table["favours"].sum() > 0 else "Black"
     tried, digits = f"from {first[key]:g} to {last[key]:g}", 1 + (last[key] - first[key] < 2)
     value, low, high = (wording.number(it, digits).removesuffix(".0") for it in fair[1:])
@@ -46,38 +46,39 @@ def of_ranking(ranked: pd.DataFrame, goals: Sequence[str]) -> list[str]:
     if count == 1:
         return [f"With {name}, {figures}."]
     if ranked["rank_low"].max() == 1:
-        said = [
-            f"None of the {count:,} is clearly {_better(goals)} than another.",
-            f"The best guess is {name}, where {figures}.",
-        ]
-    elif top["settled"]:
-        said = [f"The {best(goals)} of the {count:,} is {name}: {figures}."]
-    else:
-        rivals = int((ranked["rank_low"] == 1).sum()) - 1
-        said = [
-            f"The {best(goals)} of the {count:,} seems to be {name}: {figures}.",
-            f"It is clearly {_better(goals)} than {count - top['rank_high']:,} of them, but "
-            f"{wording.counted(rivals, 'other')} could still be first.",
-        ]
+        return [*_no_finding(top, count, goals), _leanings(ranked)]
+    verb = "is" if top["settled"] else "seems to be"
+    said = [f"The {best(goals)} of the {count:,} {verb} {name}.", f"There {figures}."]
+    if not top["settled"]:
+        rivals = max(int((ranked["rank_low"] == 1).sum()) - 1, 1)
+        said[1] += f" But {wording.counted(rivals, 'other')} could still be first."
     return [*said, _leanings(ranked)]
 
 
 def of_proposals(ranked: pd.DataFrame, every: pd.DataFrame, goals: Sequence[str]) -> list[str]:
-    top, *others = ranked.to_dict("records")
-    said = [f"For {listed(goals)} games, try {_name(top)}: {_figures(top, goals)}."]
-    if every["rank_low"].max() == 1 and ranked["rank_low"].max() == 1 and len(every) > 1:
-        return [
-            f"None of the {len(every):,} is clearly {_better(goals)} than another.",
-            f"The best guess is {_name(top)}, where {_figures(top, goals)}.",
-            "The proposals are a sample, and no finding.",
-        ]
-    if others:
-        how = "is clearly" if top["settled"] else "may or may not be"
-        names = "; ".join(map(_name, others))
-        said.append(f"In fresh games it {how} {_better(goals)} than the next best ({names}).")
+    top, count = ranked.to_dict("records")[0], len(every)
+    if every["rank_low"].max() == ranked["rank_low"].max() == 1 and count > 1:
+        return [*_no_finding(top, count, goals), "So the proposals are only a sample."]
+    said = [
+        f"For {listed(goals)} games, try {_name(top)}.",
+        f"In fresh games {_figures(top, goals)}.",
+    ]
     if "fair" in goals and top["favours"]:
-        said.append(f"Even so, it clearly favours {'White' if top['favours'] > 0 else 'Black'}.")
-    return [*said, f"They were picked from {wording.counted(len(every), 'candidate')}."]
+        said[1] += f" So even this favours {'White' if top['favours'] > 0 else 'Black'}."
+    if len(ranked) > 1:
+        how = "clearly" if top["settled"] else "not clearly"
+        said.append(
+            f"It is {how} {_better(goals)} than {'both' if len(ranked) > 2 else 'the'} other "
+            f"proposal{'s' * (len(ranked) > 2)}. They were picked from {count:,} candidates."
+        )
+    return said
+
+
+def _no_finding(top: Row, count: int, goals: Sequence[str]) -> list[str]:
+    return [
+        f"None of the {count:,} is clearly {_better(goals)} than another.",
+        f"The best guess is {_name(top)}, where {_figures(top, goals)}.",
+    ]
 
 
 def _name(row: Row) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 from analysis import wording
 from analysis.measures import worth
 from analysis.measures.worth import ARMY, FIRST_MOVE, UNIT
-from analysis.report.blocks import Column, Figure, Table, precise
+from analysis.report.blocks import Column, Figure, Table, precise, whole
 from analysis.report.experiments import charts
 from analysis.report.experiments.page import Brief
 from analysis.statistics import Interval
@@ -30,23 +30,24 @@ def brief(
     values, one_more = worth.in_units(odds, rows), worth.score_with(odds, UNIT)
     scale = f"A side with one {unit} more scores {_percent(one_more)}."
 
-    named = {ARMY_ROW: ARMY, FIRST_MOVE_ROW: FIRST_MOVE} if armies else {}
-    edges = pd.DataFrame(
-        [(name, *worth.score_with(odds, it)) for name, it in (named | {unit: UNIT} | rows).items()],
-        columns=["label", "white_score", "white_score_low", "white_score_high"],
-    ).assign(favours=0)
     if one_more.low <= 0.5:
+        shown = pd.DataFrame(
+            [(name, *worth.score_with(odds, it)) for name, it in ({unit: UNIT} | rows).items()],
+            columns=["label", "white_score", "white_score_low", "white_score_high"],
+        ).assign(favours=0)
         reason = "is a burden" if one_more.high < 0.5 else "has no clear worth in these games"
         answer = [f"Nothing can be given in {units}, since one more {unit} {reason}.", scale]
         reading = "The score of a side with only this advantage, with its 95% interval."
-        figures = [Figure("values", "What each advantage scores", reading, charts.scores(edges))]
-        shown = edges.rename(columns={"label": "piece"})
-        columns = [Column("piece", "Advantage"), Column("white_score", "Score", wording.percent)]
+        picture = charts.ranking(shown, "white_score", "Score")
+        figures = [Figure("values", "What each advantage scores", reading, picture)]
+        columns = [Column("label", "Advantage"), Column("white_score", "Score", wording.percent)]
     else:
         answer = [*_armies(odds, units, armies), *_pieces(values, asked, units), scale]
         figures = _figures(games, odds, values, rows, units)
-        shown = values
+        unequal = np.count_nonzero(worth.advantages(games), axis=0)
+        shown = values.assign(games=unequal[[*rows.values()]])
         columns = [Column("piece", "Piece"), Column("pawns", units.capitalize(), precise)]
+        columns.append(Column("games", "Games that bear on it", whole))
     if unit != "pawn":
         answer.append(f"The unit is the {unit}, also where the files say pawns.")
 
@@ -65,7 +66,7 @@ def brief(
         "What it is worth",
         answer,
         figures,
-        [Table("values", "The values", reading, shown, columns)],
+        [Table("values", "The values", reading, values, columns, shown)],
         {"values": values},
         {"Starts": starts, "Model": model},
     )

@@ -130,7 +130,7 @@ class _Conductor:
 
     def begin(self, settings: StudySettings, digest: str, minutes: float) -> Study:
         design, cores = self.design, max(self.workers(), 1) / _OVERHEAD
-        question = design.question(self.pool, self.listener)
+        question = design.question(self.pool, self._left(minutes) * cores, self.listener)
         plies = max(round(_OPENING_SHARE * opening_plies(design.hosts.values(), _OPENING)), 1)
         opening = _OPENING.model_copy(update={"plies": plies})
         settings = settings.model_copy(update={"opening": opening})

@@ -42,5 +42,9 @@ def with_cells(variant: Variant, position: Position, changes: Mapping[int, int])
     """By square; 0 empties it. A right to castle goes with the piece that held it."""
     found, cells = position.copy(), position["cells"].tolist()
     variant.fens.place(found, [changes.get(square, it) for square, it in enumerate(cells)])
-    found["castlers"] = pack(unpack(position["castlers"]) & ~mask(changes))
+    castlers = unpack(position["castlers"]) & ~mask(changes)
+    for side, king in enumerate(position["castling_king"].tolist()):
+        if king in changes:
+            castlers &= ~unpack(position["pieces"][side])
+    found["castlers"] = pack(castlers)
     return found

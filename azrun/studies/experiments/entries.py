@@ -51,7 +51,7 @@ def entries_of(
     played = [with_shuffle(it, "mirrored", "independent") for it in own] if listed else own
     groups = sharing.groups_of(played)
     _check_size(rule_sets * len(listed or [None]), rule_sets, len(groups))
-    hosts, host_of = {}, {}
+    hosts, host_of = {}, dict[int, str]()
     for number, group in enumerate(groups, 1):
         host = named(played[group[len(group) // 2]], f"mix-{number}" if groups[1:] else "mix")
         hosts[host.name] = host
@@ -63,7 +63,7 @@ def entries_of(
         values = {it.key: it.cell for it in combination if it.key != "start"}
         if not listed and own[index].board().outcome():
             raise StudyError(f"--set {' '.join(map(str, combination))}: the game is over at once.")
-        for start in listed or [None]:
+        for start in [*listed] if listed else (None,):
             words = [*said, setups.label_of(variant, start)] if start else said
             candidate = Candidate(
                 start=start.text if start else own[index].start_fen,

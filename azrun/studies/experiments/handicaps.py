@@ -8,7 +8,7 @@ import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from analysis.measures.worth import ARMY, UNIT
 from azrun.errors import StudyError
@@ -32,7 +32,7 @@ _TRIES, _ATTEMPTS = 30, 100  # of removals from one start, and of starts
 Men = dict[int, int]  # by square, an index among the kinds
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Handicaps:
     """A dealer. Items go in pairs that differ only in who moves first."""
 
@@ -44,16 +44,18 @@ class Handicaps:
     worth: Sequence[float]  # in log-odds, by advantage
 
     def __call__(self, key: Key, item: int) -> Deal:
-        generator, first = random.Random(seed_for(*key, "deal", item // 2)), item % 2
+        (position, surplus), first = _start(self, seed_for(*key, "deal", item // 2)), item % 2
+        position["turn"] = first
+        fen = self.variant.fens.format(position)
+        return Deal([1, 1 - 2 * first, *surplus], self.rules[first], fen)
+
+    def start(self, generator: random.Random) -> tuple[Position, list[int]]:
         is_army = self.armies and (not self.asked or generator.random() < 0.5)
         is_unit = is_army or generator.random() < _UNITS_ALONE
         name = self.kinds[0] if is_unit else generator.choice(self.asked)
         if (found := self.start_for(name, generator, is_army)) is None:
             raise StudyError(f"No start with odds of a {name} can be played.")
-        position, surplus = found
-        position["turn"] = first
-        fen = self.variant.fens.format(position)
-        return Deal([1, 1 - 2 * first, *surplus], self.rules[first], fen)
+        return found
 
     def start_for(
         self, name: str, generator: random.Random, is_army: bool = False
@@ -162,6 +164,12 @@ class Handicaps:
         """The unit, and any other pawns."""
         pieces = self.variant.rules.pieces
         return {0} | {index for index, it in enumerate(self.kinds) if pieces[it].pawn}
+
+
+@lru_cache(maxsize=1)
+def _start(dealer: Handicaps, seed: int) -> tuple[Position, list[int]]:
+    """Once for each pair, since it takes half as long as a game of self-play."""
+    return dealer.start(random.Random(seed))
 
 
 def first_guess(variant: Variant, kinds: Sequence[str]) -> list[float]:

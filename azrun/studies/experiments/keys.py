@@ -69,8 +69,8 @@ def applied(variant: Variant, settings: Sequence[Setting]) -> Variant:
             table = table.setdefault(it, {})
         table[name] = value
     found = changed(variant, keys, source) if keys else variant
-    for it in counts:
-        found = changed(found, {"start": _with_count(found, it)}, source)
+    for count in counts:
+        found = changed(found, {"start": _with_count(found, count)}, source)
     return found
 
 
@@ -148,9 +148,8 @@ def _with_count(variant: Variant, setting: Setting) -> str:
     squares = sorted(range(len(cells)), key=place)
     own = [at for at in squares if cells[at] and variant.forms.moved(cells[at]) == cell]
     room = unpack(variant.tables["cells"][cell]["livable"])
-    room &= ~unpack(variant.tables["cells"][cell]["promotion_zone"]) | -(
-        not variant.forms.promotions(cell)
-    )
+    if variant.forms.promotions(cell):
+        room &= ~unpack(variant.tables["cells"][cell]["promotion_zone"])
     free = [at for at in squares if not cells[at] and room >> at & 1]
     if type(count) is not int or not 0 <= count <= len(own) + len(free):
         raise StudyError(f"{where}: expected a whole number from 0 to {len(own) + len(free)}.")

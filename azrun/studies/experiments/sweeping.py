@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from analysis.statistics.weighted import whole_parts
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
 from azrun.measuring.dealt import Deal
-from azrun.search.proof.prover import short_proof
+from azrun.search.proof.prover import SHORT_NODES, short_proof
 from azrun.seeds import Key, seed_for
 from azrun.store.experiment import Experiment, Finalist, Goal, Round, Step, Sweep
 from azrun.studies import running
@@ -32,7 +33,8 @@ from variants.text import did_you_mean, excerpt, listed
 
 DEFAULT_MINUTES = 5.0
 HOOKS_FILE = "hooks.py"  # beside the proposals
-MOST_PROVED = 16  # candidates, for a short search of each
+MOST_PROVED = 24  # candidates, for a short search of each
+_PROOF_NODES = 100_000  # for each second of the sweep's: about a fifteenth of it
 _SAME_DEAL = 4  # games of self-play in a row, since a change of rules takes time
 _FEWEST_GAMES = 2  # of a candidate in each run
 _STEPS = [Step(kind="round", share=it) for it in (0.3, 0.2, 0.25, 0.25)]
@@ -78,7 +80,7 @@ class InTurn:
     ends: Sequence[int]  # of each one's items
 
     def __call__(self, key: Key, item: int) -> Deal:
-        return self.deals[np.searchsorted(self.ends, item, side="right")]
+        return self.deals[bisect_right(self.ends, item)]
 
 
 @dataclass(frozen=True)
@@ -107,13 +109,14 @@ class Sweeping(Design):
         self.steps, self.counts_choices = _WITH_FINALISTS if want else _STEPS, "varied" in want
         self.later_hosts = min(FINALISTS, len(self.entries)) if want else 0
 
-    def question(self, pool: Executor, listener: Listener) -> Sweep:
+    def question(self, pool: Executor, seconds: float, listener: Listener) -> Sweep:
         found = [it.candidate for it in self.entries]
         listener(Notice(f"Comparing {len(found):,} candidate{'s' * (len(found) > 1)}."))
-        if len(found) <= MOST_PROVED:
+        nodes = min(round(_PROOF_NODES * seconds / len(found)), SHORT_NODES)
+        if nodes and len(found) <= MOST_PROVED:
             alone = [it.alone(self.variant.name) for it in self.entries]
             proofs = {
-                index: pool.submit(short_proof, it)
+                index: pool.submit(short_proof, it, nodes)
                 for index, it in enumerate(alone)
                 if it.rules.shuffle == "none"
             }
@@ -141,7 +144,8 @@ class Sweeping(Design):
             each = max(count // max(len(names), 1), _FEWEST_GAMES)
             return Round(games=dict.fromkeys(names, each), is_fresh=True)
         if len(games):
-            allotted = whole_parts(count * _standings(experiment, games).shares()).tolist()
+            shares = _standings(experiment, games).shares()
+            allotted = whole_parts(max(count, _FEWEST_GAMES) * shares).tolist()
         else:
             allotted = [max(count // len(self.entries), _FEWEST_GAMES)] * len(self.entries)
         by_host = dict.fromkeys(self.hosts, 0)

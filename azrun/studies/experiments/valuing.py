@@ -24,6 +24,7 @@ from variants import Variant, builtin_names, load
 from variants.compiler.movement import has_first_moves
 from variants.family import derived
 from variants.language import reader
+from variants.language.keys import SIDES
 from variants.schema import for_side
 from variants.text import did_you_mean, excerpt, listed
 
@@ -78,7 +79,7 @@ class Valuing(Design):
         kinds = [*dict.fromkeys([unit, *(it for it in own if it in _on_board(host)), *asked])]
         white = black = host.rules
         if host.rules.goal and host.rules.goal.reply:  # the one rule that asks who began
-            white, black = (derived(host, host.name, first_move=it).rules for it in _SIDES)
+            white, black = (derived(host, host.name, first_move=it).rules for it in SIDES)
         dealer = Handicaps(host, (white, black), kinds, asked, armies, first_guess(host, kinds))
 
         for name in [unit, *asked]:
@@ -91,7 +92,7 @@ class Valuing(Design):
         self._dealer = replace(dealer, asked=asked or [unit] * takes_all)
         self.hosts, self.identity = {host.name: host}, [host.name, host.digest, asked, armies]
 
-    def question(self, pool: Executor, listener: Listener) -> Valuation:
+    def question(self, pool: Executor, seconds: float, listener: Listener) -> Valuation:
         dealer = self._dealer
         return Valuation(
             kinds=[*dealer.kinds],
@@ -111,9 +112,6 @@ class Valuing(Design):
             guess = worth.fit(games, guess, _TRUST_IN_THE_GUESS).coefficients
         pairs = max(count // 2, _FEWEST_PAIRS)
         return Round(games=dict.fromkeys(self.hosts, 2 * pairs), worth=guess.round(4).tolist())
-
-
-_SIDES = ("white", "black")
 
 
 def _on_board(variant: Variant) -> Counter[str]:
