@@ -12,18 +12,17 @@ from analysis.measures.outcomes import rates
 from azrun.measuring.plan import GAMES
 from azrun.measuring.table import Setup
 from azrun.seeds import seeds_for
+from azrun.settings import OpeningSettings
 from azrun.store import shipped
-from azrun.studies.study_file import read_study_file
 
 BATCH = 96  # as in a study. The two take turns, so that both meet the same machine
 
 
 def main(games: int) -> None:
-    settings = read_study_file("quick").settings
-    measure, options = settings.measure, {"simulations": settings.measure.simulations}
-    setup = Setup(shipped.rules(), shipped.runs()[0].weights(), settings.opening, measure.max_plies)
+    options, opening = {"simulations": 64}, OpeningSettings(simulations=16)
+    setup = Setup(shipped.rules(), shipped.runs()[0].weights(), opening, max_plies=512)
     list(GAMES.play(setup, options, [0]))
-    rows: dict[float, list[object]] = {1.0: [], measure.finish_decided: []}
+    rows: dict[float, list[object]] = {1.0: [], 0.25: []}
     seconds = dict.fromkeys(rows, 0.0)
     for start in range(0, games, BATCH):
         seeds = seeds_for(("stopping",), range(start, min(start + BATCH, games))).tolist()
