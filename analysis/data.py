@@ -34,6 +34,8 @@ OPTIONAL_TABLES = {
     "set_openings": (*GAME_COLUMNS, "opening"),
     "skipped": ("file", "line", "game", "reason"),
     "proofs": ("variant", "result", "plies", "line"),
+    "lone_mates": ("variant", "piece", "share_won", "longest_win"),
+    "traps": ("variant", "run", "line", "start_fen", "san", "prior", "reply", "score", "proven"),
     "starts": ("variant", "run", "parent", "score"),
     "gains": ("variant", "run", "positions", "games", "score"),
 }
@@ -109,6 +111,8 @@ class StudyData:
     parents: int | None = None
     pretrained: Sequence[str] = ()
     proofs: pd.DataFrame | None = None
+    lone_mates: pd.DataFrame | None = None
+    traps: pd.DataFrame | None = None
     starts: pd.DataFrame | None = None
     gains: pd.DataFrame | None = None
     table_notes: Mapping[str, Sequence[str]] = field(default_factory=dict)

@@ -21,7 +21,7 @@ from variants.kernel import cache
 from variants.kernel.jit import Compiler
 
 ROOT = Path(azrun.__file__).parents[1]
-PACKAGES = ("variants", "azrun")
+PACKAGES = ("variants", "analysis", "azrun")
 DECORATORS = {"kernel", "inlined", "entry", "intrinsic"}
 SMALL = """
 from pathlib import Path

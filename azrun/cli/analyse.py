@@ -126,7 +126,7 @@ def analyse(
 
     output = console()
     say(f"Games read: {len(data.games):,}\n", to=output)
-    for sentence in analysis.verdicts(data).values():
+    for sentence in analysis.answer(data):
         output.print(plain(sentence))
     for note in data.notes:
         output.print(plain(note, "yellow"))

@@ -160,4 +160,12 @@ def full_study(random_games, tmp_path_factory):
         starts=table({"parent": "<b>mine-2</b>", "score": 0.7}),
         gains=table({"positions": 2000, "games": 100, "score": 0.64}),
         seconds_a_run=30,
+        traps=table(
+            {"line": 0, "start_fen": rule_sets[0].start_fen, "san": "b3", "prior": 0.2}
+            | {"reply": "cxb3", "score": 0.1, "proven": False}
+        ),
+        lone_mates=pd.DataFrame(
+            {"variant": odd, "piece": piece, "share_won": share, "longest_win": moves}
+            for piece, share, moves in (("<b>rook</b>", 1.0, 9), ("knight", 0.0, None))
+        ),
     )
