@@ -1,4 +1,4 @@
-"""Play quick's games of chess whole and with stopping, from the same seeds, and compare.
+"""Play games of chess whole and with stopping, from the same seeds, and compare.
 
 python scripts/check_stopping.py [GAMES]
 """
