@@ -51,7 +51,7 @@ class FastNetwork(Network):
 
     def can_share(self, other: Variant) -> bool:
         return (
-            self.can_adopt(other)
+            self.variant.symmetry == other.symmetry
             and self.variant.forms.forms == other.forms.forms
             and layout_of(self.variant).extras == layout_of(other).extras
         )

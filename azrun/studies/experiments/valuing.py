@@ -31,6 +31,7 @@ from variants.text import did_you_mean, excerpt, listed
 DEFAULT_MINUTES = 10.0
 _FEWEST_PAIRS = 4  # for each run, in a round
 _TRUST_IN_THE_GUESS = 1.0  # a precision, while there are few games
+_UNPLAYABLE = "The {} cannot be valued: no start with one of them less is playable."
 
 
 def value(
@@ -49,7 +50,7 @@ def value(
     """Find the worth of `pieces`, each a name or "name=Betza", by play from unequal material.
 
     `armies` asks for the edge of White's army, apart from that of the first move. With neither,
-    all the variant's pieces are valued. The same call resumes, and more `minutes` add games.
+    all in the start are valued. The same call resumes, and more `minutes` add games.
     """
     options = Options(out, minutes, seed, start_from, workers, scheduler, listener)
     rules = variant if isinstance(variant, Variant) else load(variant)
@@ -69,28 +70,22 @@ class Valuing(Design):
         for text in pieces:
             host, name = _with_piece(host, text)
             asked.append(name)
-        if all(it.region == "all" for it in host.rules.pieces.values()):
-            host = with_shuffle(host, "mirrored")
-        host = named(host, "odds")
-
         takes_all = not (pieces or armies)
-        own = [it for it in host.forms.types if not _why_not(host, it)]
+        own = [it for it in host.forms.types if it in _on_board(host) and not _why_not(host, it)]
         asked = [it for it in own if it != unit] or own if takes_all else [*dict.fromkeys(asked)]
-        kinds = [*dict.fromkeys([unit, *(it for it in own if it in _on_board(host)), *asked])]
-        white = black = host.rules
-        if host.rules.goal and host.rules.goal.reply:  # the one rule that asks who began
-            white, black = (derived(host, host.name, first_move=it).rules for it in SIDES)
-        dealer = Handicaps(host, (white, black), kinds, asked, armies, first_guess(host, kinds))
+        kinds = [*dict.fromkeys([unit, *own, *asked])]
 
-        for name in [unit, *asked]:
-            if dealer.start_for(name, random.Random(0)) is None:
-                text = f"The {name} cannot be valued: no start with one of them less is playable."
-                if name == unit or not takes_all:
-                    raise StudyError(text)
-                listener(Notice(text, warning=True))
-                asked = [it for it in asked if it != name]
-        self._dealer = replace(dealer, asked=asked or [unit] * takes_all)
-        self.hosts, self.identity = {host.name: host}, [host.name, host.digest, asked, armies]
+        dealer = _dealer(named(host, "odds"), kinds, armies)
+        for name in asked:
+            if dealer.start_for(name, random.Random(0)) is not None:
+                dealer = replace(dealer, asked=[*dealer.asked, name])
+            elif takes_all:
+                listener(Notice(_UNPLAYABLE.format(name), warning=True))
+            else:
+                raise StudyError(_UNPLAYABLE.format(name))
+        self._dealer = replace(dealer, asked=dealer.asked or [unit] * takes_all)
+        self.hosts = {dealer.variant.name: dealer.variant}
+        self.identity = [dealer.variant.name, dealer.variant.digest, asked, armies]
 
     def question(self, pool: Executor, seconds: float, listener: Listener) -> Valuation:
         dealer = self._dealer
@@ -112,6 +107,20 @@ class Valuing(Design):
             guess = worth.fit(games, guess, _TRUST_IN_THE_GUESS).coefficients
         pairs = max(count // 2, _FEWEST_PAIRS)
         return Round(games=dict.fromkeys(self.hosts, 2 * pairs), worth=guess.round(4).tolist())
+
+
+def _dealer(variant: Variant, kinds: list[str], armies: bool) -> Handicaps:
+    """Both back ranks are shuffled alike, if then a unit can be given. Regions forbid shuffling."""
+    is_free = all(it.region == "all" for it in variant.rules.pieces.values())
+    for shuffle in ("mirrored", "independent"):
+        host = with_shuffle(variant, shuffle) if is_free else variant
+        white = black = host.rules
+        if host.rules.goal and host.rules.goal.reply:  # the one rule that asks who began
+            white, black = (derived(host, host.name, first_move=it).rules for it in SIDES)
+        dealer = Handicaps(host, (white, black), kinds, [], armies, first_guess(host, kinds))
+        if dealer.start_for(kinds[0], random.Random(0)) is not None:
+            return dealer
+    raise StudyError(_UNPLAYABLE.format(kinds[0]))
 
 
 def _on_board(variant: Variant) -> Counter[str]:

@@ -135,6 +135,10 @@ def test_agents_are_shared_only_where_that_is_sound(setting, hosts):
     assert len(entries("gardner", setting)[1]) == hosts
 
 
+def test_pieces_without_letters_do_not_keep_agents_apart():
+    assert len(entries("minishogi", "first_move=white,black")[1]) == 1
+
+
 def test_self_play_begins_at_the_deals_however_it_is_cut():
     variant = load("gardner")
     settings = StudySettings(self_play={"random_plies": 0, "max_plies": 6}, network={"width": 64})

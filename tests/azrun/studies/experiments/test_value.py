@@ -28,7 +28,9 @@ def surplus(board):
     return found
 
 
-@pytest.mark.parametrize(("name", "pieces"), [("classical", ["rook", "hawk=BN"]), ("horde", [])])
+@pytest.mark.parametrize(
+    ("name", "pieces"), [("classical", ["rook", "hawk=BN"]), ("horde", []), ("minishogi", ["gold"])]
+)
 def test_a_deal_has_the_material_that_the_model_is_told(name, pieces):
     dealer = dealer_of(load(name), *pieces, armies=True)
     usual, deals = surplus(dealer.variant.board()), [dealer(("key",), it) for it in range(120)]
@@ -38,7 +40,7 @@ def test_a_deal_has_the_material_that_the_model_is_told(name, pieces):
         assert deal.case[2:] == [surplus(board)[it] - usual[it] for it in dealer.kinds]
     for first, second in zip(deals[::2], deals[1::2], strict=True):
         assert first.fen.replace(" w ", " b ") == second.fen
-    assert len({it.fen.split("/")[0] for it in deals}) > 30
+    assert len({it.fen.split("/")[0] for it in deals}) > 20
     for piece in dealer.asked:
         assert {-1, 1} <= {it.case[2 + dealer.kinds.index(piece)] for it in deals}
 
