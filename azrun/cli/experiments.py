@@ -28,7 +28,7 @@ def value(
         list[str] | None,
         typer.Option(
             metavar="NAME[=BETZA]",
-            help="One of its pieces, or a new one such as archbishop=BN. By default, all in the start.",
+            help="Its own, or a new one such as archbishop=BN. By default, all in the start.",
         ),
     ] = None,
     armies: Annotated[
