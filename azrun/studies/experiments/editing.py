@@ -22,6 +22,7 @@ def changed(variant: Variant, keys: dict[str, Any], source: str, name: str = "")
     parent = Definition(variant.name, "", Document(variant.name, {}, {}), own, ())
     document = Document(source, keys, {})
     child = Definition(name or variant.name, "", document, read_entries(document), (parent,))
+    child.rules  # noqa: B018 (or `build_variant` would name the source twice)
     return build_variant(child, [variant])
 
 

@@ -68,6 +68,7 @@ def test_values_are_read(text, values):
         ({"settings": "move_clock"}, "write a key and its values"),
         ({"settings": "move_clok=1,2"}, 'Did you mean "move_clock"'),
         ({"settings": "checks.count=0..3"}, "--set checks.count=0: .* from 1 to 99"),
+        ({"settings": "goal.count=1,2"}, '^--set goal.count=1: goal: "region" is missing'),
         ({"settings": "move_clock=9..1"}, "a range goes up"),
         ({"settings": "files=7,8"}, "--set files=7: start"),
         ({"settings": "extends=horde,atomic"}, "no rule"),
