@@ -95,7 +95,8 @@ def _setup(study: Study, measurement: Measurement) -> Steps[Setup]:
     if measurement.rival:
         other = study.run(measurement.rival, run.number)
         its_rules = other.variant if measurement.table.rival_keeps_its_rules else name
-        if study.network(its_rules).can_adopt(study.variants[other.variant]):
+        its_own = study.variants[other.variant]
+        if its_rules == other.variant or study.network(its_rules).can_adopt(its_own):
             its_weights = yield from _weights_under(study, other, its_rules, other.positions)
             rival = Rival(study.variants[its_rules], its_weights)
     opening = study.settings.opening.model_copy(update={"plies": study.manifest.opening_plies})
