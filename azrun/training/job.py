@@ -8,7 +8,7 @@ from azrun.networks.choice import check_weights, network_for
 from azrun.networks.interface import Network
 from azrun.seeds import seed_for
 from azrun.store import carried, recent_game, shipped
-from azrun.store.files import set_aside
+from azrun.store.files import remove_leftovers, set_aside
 from azrun.store.folder import Study
 from azrun.store.runs import Run
 from azrun.training import loop, snapshots
@@ -27,6 +27,7 @@ def train(
     """`at_checkpoint` is given the positions of each network that is kept."""
     network = study.network(run.variant)
     if _has_final_weights(run, network, listener) and not run.shared:
+        remove_leftovers(run.path)  # of packing the earlier weights, which comes last
         return
     now = snapshots.restore(run, network, listener) or (yield from _begin(study, run, network))
     if run.positions == run.inherited:
