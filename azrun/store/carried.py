@@ -3,13 +3,18 @@
 With its own copies, a study can go on without the folder or the release that they came from.
 """
 
+from __future__ import annotations
+
 import hashlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError
-from azrun.networks.interface import Learned
 from azrun.store.files import load_arrays, save_arrays
+
+if TYPE_CHECKING:
+    from azrun.networks.interface import Learned
 
 _PARTS = ("state", "weights")
 
@@ -30,6 +35,8 @@ def write(folder: Path, agent: Learned) -> None:
 
 
 def read(path: Path, digest: str) -> Learned:
+    from azrun.networks.interface import Learned  # `azrun status` loads no compiler
+
     arrays = load_arrays(path)[0]
     state, weights = (
         {k.removeprefix(f"{part}/"): it for k, it in arrays.items() if k.startswith(f"{part}/")}
