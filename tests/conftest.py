@@ -6,6 +6,9 @@ import warnings
 
 import pytest
 
+# The test processes share the cores, and threads that wait for one another would waste them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 @pytest.fixture
 def in_a_child():

@@ -105,8 +105,8 @@ def test_the_command_that_would_settle_it_has_its_minutes(runs, study):
     data = study(runs("a", 120), runs("b", 104), baseline="a", command=command, seconds_a_run=30)
     text, wanted = next_step(data).rsplit(" ", 1)
     assert text == (
-        f"To settle whether b has fewer draws takes about {int(wanted) - 3} minutes more, in the "
-        "same folder: azrun study quick --seed 1 --runs"
+        f"To settle whether b has fewer draws takes about {int(wanted) - 3} minutes more, with "
+        "the same --out: azrun study quick --seed 1 --runs"
     )
     assert Findings.of(data).outcomes.draws.detectable("b", int(wanted) / 3) <= 0.04
     assert next_step(replace(data, sharpen="azrun try b.toml")).endswith(": azrun try b.toml")

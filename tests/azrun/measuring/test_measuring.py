@@ -155,9 +155,10 @@ def test_an_agent_is_measured_under_rules_that_it_was_not_trained_on(finished, u
     finished.assert_same(azrun.results(finished.out), unbroken.data)
 
 
-def test_rules_that_an_agent_cannot_play_are_refused(lab):
+def test_an_agent_is_carried_to_another_board_to_be_measured(lab):
     lab.run(variants=["connect-four"], training={"positions": 100}, health={"games": 0})
     study, failures = open_study(lab.out, "refuse"), []
     job = Job("", measure(study, study.run("gardner", 1), ignore, under="connect-four"))
     Scheduler(InThisProcess(1), 1, lambda _, error: failures.append(str(error))).run([job])
-    assert "gardner, run 1 cannot play connect-four" in failures[0]
+    assert not failures
+    assert measurements(study.manifest, study.run("gardner", 1), "connect-four")[0].done() == 7

@@ -49,12 +49,12 @@ def test_a_whole_game_is_played_and_saved_after_the_earlier_ones(play):
     assert str(game.mainline_moves()) == "1. f3 e5 2. g4 Qh4#"
 
 
-def test_without_a_study_only_the_rules_of_chess_get_a_shipped_agent(play):
+def test_without_a_study_chess_gets_a_shipped_agent_and_other_rules_a_carried_one(play):
     Path("mine.toml").write_text('extends = "classical"')
     code, out = play("quit", "mine.toml", "--side", "black")
     assert code == 0
     assert "You play shipped agent 1" in out and "White plays 1. " in out
-    assert "No study was given, so you play search without a network" in play("quit", "torpedo")[1]
+    assert "a chess agent, untrained on these rules" in play("quit", "torpedo")[1]
 
 
 def test_the_agent_moves_first_hints_and_takes_a_resignation(play, study):
@@ -92,9 +92,9 @@ def test_a_game_that_cannot_be_saved_is_printed(play):
     assert "1. e4 *" in out
 
 
-def test_what_has_no_agent_is_played_without_one_and_hooks_need_trust(play, untrained):
-    assert "no agent for torpedo, so you play search" in play("", untrained.folder, "torpedo")[1]
-    assert "no agent for atomic" in play("", untrained.folder, "atomic")[1]
+def test_what_has_no_agent_gets_a_carried_one_and_hooks_need_trust(play, untrained):
+    assert "a chess agent, untrained" in play("", untrained.folder, "torpedo")[1]
+    assert "the generalist, untrained" in play("", untrained.folder, "atomic")[1]
     assert "You play gardner, run 1" in play("", untrained.folder, "builtin:gardner")[1]
     for arguments, words in [(["trap"], "--trust-hooks"), ([], "Name one of: gardner, trap")]:
         code, out = play("", untrained.folder, *arguments)

@@ -86,7 +86,8 @@ def test_a_manifest_that_makes_no_sense_is_refused(folder, pattern, replacement,
 def test_a_name_in_the_manifest_leads_to_no_other_folder(folder):
     edit_manifest(folder, "# checksum", "#")
     edit_manifest(folder, '"short-clock"', '"../../../x"')
-    edit_manifest(folder, "rules.short-clock", 'rules."../../../x"')
+    for _ in ("its table", "and that of its scores"):
+        edit_manifest(folder, "rules.short-clock", 'rules."../../../x"')
     runs = read_manifest(folder).runs(folder)
     assert [run.path.resolve().parents[1] for run in runs] == [folder / "agents"] * 2
     with pytest.raises(variants.VariantError, match=re.escape(str(folder / "rules" / "x_"))):

@@ -19,16 +19,18 @@ from tests.azrun.support.lab import InThisProcess, Lab
 RULES = 'extends = "gardner"\nstalemate = "stalemated-side-loses"\n'
 
 
-def shorten(patch, lab):
+def shorten(patch, lab, proof):
     file = lab.file(
+        health={"games": 0, "rollout_games": 0},
         training={"start": "best", "runs": 2, "checkpoints": 1},
         measure={
             "lines": 0,
+            "best_play_simulations": 0,
             "sound_lines": 0,
             "match_games": 0,
             "distance_lines": 0,
             "gain_games": 2,
-            "proof": True,
+            "proof": proof,
         },
     )
     patch.setattr(revisions, "read_study_file", lambda _: read_study_file(file))
@@ -39,7 +41,7 @@ def shorten(patch, lab):
     patch.setattr(trial, "_match", lambda *_: (0.4, 0.4))
 
 
-def attempt(lab, text=RULES, stop_at=None, report=False, **options):
+def attempt(lab, text=RULES, stop_at=None, report=False, proof=False, **options):
     def listen(event):
         if isinstance(event, Notice):
             lab.notices.append(event.text)
@@ -48,7 +50,7 @@ def attempt(lab, text=RULES, stop_at=None, report=False, **options):
 
     (lab.folder / "my game.toml").write_text(text)
     with pytest.MonkeyPatch.context() as patch:
-        shorten(patch, lab)
+        shorten(patch, lab, proof)
         if not report:
             patch.setattr("azrun.studies.running.write_report", lambda *_: None)
         options = {"out": lab.out, "minutes": 0.01, "workers": 1, "listener": listen} | options
@@ -159,9 +161,9 @@ def test_more_time_and_workers_give_more_positions():
     assert found[0] * 1e-4 * settings.training.runs < 240 * sizing.TRAINING_SHARE
 
 
-def test_a_forced_win_is_said_first(tried):
-    report = attempt(tried, RULES + "checks.count = 1\n", report=True)
-    assert report.answer[0].startswith("In my game-2, White wins by force in")
+def test_a_forced_win_is_said_first(lab):
+    report = attempt(lab, RULES + "checks.count = 1\n", report=True, proof=True)
+    assert report.answer[0].startswith("In my game-1, White wins by force in")
 
 
 def test_a_later_revision_can_be_given_its_parent(tried):

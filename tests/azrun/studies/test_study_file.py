@@ -33,7 +33,7 @@ def names(config, given=None, baseline=None):
         ("[measure]\nseed = 1", r"line 2: .*belongs above the first"),
         ("[training]\nruns = 0", r"line 2: training.runs: .*greater than or equal to 1, not 0"),
         ("[training]\nruns = true", r"line 2: .*a whole number, not true"),
-        ('[training]\nstart = "zero"', r'line 2: .*"scratch", "shipped" or "baseline"'),
+        ('[training]\nstart = "zero"', r'line 2: .*"scratch", "best", "shipped" or "baseline"'),
         ("[learner]\nrate = nan", r"line 2: learner.rate"),
         ("[network]\nblocks = 4", r'line 2: .*only with kind = "resnet".*leave this at 6, not 4'),
         ("[self_play]\nnoise_alpha = 1", r'line 2: .*only with search = "puct"'),
@@ -72,7 +72,9 @@ def test_a_mistyped_variant_offers_the_nearest(config):
 
 
 def test_every_preset_loads_with_its_variants():
-    counts = {name: len(names(read_study_file(name))[0]) for name in preset_names()}
+    presets = {name: read_study_file(name) for name in preset_names()}
+    assert not presets.pop("try").settings.variants
+    counts = {name: len(names(it)[0]) for name, it in presets.items()}
     assert counts == {
         **{"alphazero": 2, "gpu": 2, "paper": 10, "quick": 5},
         **{"shipped": 1, "smoke": 2, "solved": 3},

@@ -31,6 +31,12 @@ def machine(monkeypatch):
     return fake
 
 
+@pytest.fixture
+def no_health(monkeypatch):
+    """The default games against rollouts take longer than these runs."""
+    monkeypatch.setattr("azrun.measuring.job.check_health", lambda *_: iter(()))
+
+
 @pytest.mark.parametrize("later", [40, 100, 250])
 def test_the_minutes_hold_when_the_machine_changes_its_speed(lab, no_workers, machine, later):
     machine.speed = lambda seconds: 100 if seconds < 20 else later
@@ -77,12 +83,14 @@ def test_a_run_of_version_1_keeps_its_budget_of_positions(lab, no_workers, machi
     assert read_manifest(lab.out).budgets == [old.budgets[0], 2 * old.budgets[0]]
 
 
+@pytest.mark.usefixtures("no_health")
 def test_the_machine_is_timed_for_a_first_estimate(tmp_path, no_workers, monkeypatch):
     monkeypatch.setattr("azrun.networks.fast.speed.TIMED_SECONDS", 0.01)
     assert azrun.train("gardner", out=tmp_path, minutes=0.002).exists()
     assert read_manifest(tmp_path).positions_a_minute > 6000
 
 
+@pytest.mark.usefixtures("no_health")
 def test_a_budget_picks_its_settings_once(tmp_path, no_workers, machine, monkeypatch):
     widths = [budget.suited(minutes).network.width for minutes in (2, 20, 120)]
     assert widths == sorted(set(widths))
@@ -94,6 +102,7 @@ def test_a_budget_picks_its_settings_once(tmp_path, no_workers, machine, monkeyp
         assert read_manifest(tmp_path / name).settings.network.width == width
 
 
+@pytest.mark.usefixtures("no_health")
 def test_another_seed_trains_another_agent(tmp_path, no_workers, machine):
     machine.speed = lambda seconds: 10
     first, second, other = (

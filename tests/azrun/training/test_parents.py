@@ -56,7 +56,8 @@ def test_random_weights_win_against_a_parent_that_knows_nothing():
     assert trial.choose(variant, entrants, 80_000).winner == 1
 
 
-def test_a_lost_parent_is_carried_again_and_the_tables_are_the_same(lab):
+def test_a_lost_parent_is_carried_again_and_the_tables_are_the_same(lab, monkeypatch):
+    monkeypatch.setattr(trial, "choose", lambda *_: trial.Result(0, {}))
     whole = lab.run(out=lab.folder / "whole", **BEST)
     with pytest.raises(KeyboardInterrupt):
         lab.run(stop_at=lambda event: True, **BEST)

@@ -1,7 +1,7 @@
 """The coefficients that come with azrun, learned from many generated rule sets."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +18,15 @@ _SCALE = "/scale"
 
 
 def parameters(variant: Variant) -> tuple[Floats, Floats]:
-    """Its rows and numbers under these rules. A trait that is newer than it counts for nothing."""
-    basis, stored, coefficients = basis_of(variant, WIDTH), _stored(PATH), {}
+    """Its rows and numbers under these rules."""
+    rows, numbers = _projected(variant, PATH)
+    return rows.copy(), numbers.copy()
+
+
+@lru_cache(maxsize=3)
+def _projected(variant: Variant, path: Path) -> tuple[Floats, Floats]:
+    """A trait that is newer than the file counts for nothing."""
+    basis, stored, coefficients = basis_of(variant, WIDTH), _stored(path), {}
     for block in basis.blocks.values():
         for term in block.common + block.special:
             shape = term.shape(block.width(WIDTH))
