@@ -250,6 +250,7 @@ class MeasureSettings(Settings):
     ladder: list[Rung] = Field([], description="Games at other budgets.")
     lines: Count = Field(200, description="Lines of 20 plies sampled from the network's prior.")
     sound_lines: Count = Field(30, description="Openings along which sound moves are counted.")
+    trap_lines: Count = Field(0, description="Openings along which traps are looked for.")
     distance_lines: Count = Field(
         0, description="Lines for the distance to the baseline's openings, in each direction."
     )
@@ -259,7 +260,7 @@ class MeasureSettings(Settings):
     best_play_book: int = Field(
         0, ge=0, le=1_000_000, description="Positions in a book that analyses that game as it goes."
     )
-    proof: bool = Field(False, description="Look for a forced result, for a second or two.")
+    proof: bool = Field(False, description="Look for a forced result, and for lone mates.")
     ending_games: Count = Field(10, description="Games from each trivially won ending.")
     match_games: Count = Field(
         0, description="Games between neighbouring budgets, and against the baseline's agent."

@@ -6,13 +6,14 @@ from azrun.measuring.games import BestPlay, Breadth, Games, SetOpenings, WonEndi
 from azrun.measuring.lines import Distances, Lines, Sound
 from azrun.measuring.matches import Gains, Health, Matches
 from azrun.measuring.table import Measurement
+from azrun.measuring.traps import Traps
 from azrun.store.manifest import Manifest
 from azrun.store.runs import Run
 
 GAMES, HEALTH = Games(), Health()
 # In the order of play. The games of the verdict come first.
 TABLES = (
-    *(GAMES, Lines(), Sound(), Distances(), BestPlay(), WonEndings()),
+    *(GAMES, Lines(), Sound(), Distances(), Traps(), BestPlay(), WonEndings()),
     *(Breadth(), SetOpenings(), Matches(), Gains(), HEALTH),
 )
 

@@ -1,12 +1,22 @@
-"""A short search for a forced result, which says more than any number of games."""
+"""Exact results, which say more than any number of games."""
 
 from azrun.search.proof.prover import short_proof
-from azrun.store.manifest import ProvenResult
+from azrun.search.tablebase.endgames import lone_mates
+from azrun.store.manifest import LoneMate, ProvenResult
 from variants import Variant
 
 
-def prove(variant: Variant) -> ProvenResult | None:
-    """A task. One of many shuffled starts would say nothing of the rules."""
+def prove(variant: Variant) -> dict[str, object]:
+    """A task. It gives fields of `StoredRules`."""
+    mates = [
+        LoneMate(piece=name, share_won=it.share_won, longest_win=it.longest_win)
+        for name, it in lone_mates(variant).items()
+    ]
+    return {"proof": _forced_result(variant), "lone_mates": mates}
+
+
+def _forced_result(variant: Variant) -> ProvenResult | None:
+    """One of many shuffled starts would say nothing of the rules."""
     proof = short_proof(variant) if variant.rules.shuffle == "none" else None
     if proof is None or proof.white_score is None or proof.plies is None:
         return None

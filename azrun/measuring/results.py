@@ -62,6 +62,11 @@ def gather(study: Study) -> StudyData:
         proofs=pd.DataFrame(
             [{"variant": it} | dict(p) for it in study.variants if (p := manifest.rules[it].proof)]
         ),
+        lone_mates=pd.DataFrame(
+            {"variant": it} | dict(m)
+            for it in study.variants
+            for m in manifest.rules[it].lone_mates
+        ),
         focus=(tried[-1], tried[-2]) if len(tried) > 1 else None,
         sharpen=manifest.typed if manifest.revisions else "",
         seconds_a_run=_seconds_a_run(study),

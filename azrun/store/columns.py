@@ -12,7 +12,12 @@ import pyarrow.compute
 from azrun.errors import DamagedFileError
 from azrun.store.row_files import Row, RowFile
 
-_ARROW = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64()}
+_ARROW = {
+    str: pyarrow.string(),
+    int: pyarrow.int64(),
+    float: pyarrow.float64(),
+    bool: pyarrow.bool_(),
+}
 
 
 class Between(NamedTuple):

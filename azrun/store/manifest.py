@@ -55,6 +55,12 @@ class ProvenResult(Settings):
     line: str  # in SAN
 
 
+class LoneMate(Settings):
+    piece: str
+    share_won: float = Field(ge=0, le=1)
+    longest_win: int | None = Field(None, ge=1)  # in moves
+
+
 class StoredRules(Settings):
     digest: str
     adopts: bool = False  # its runs start from trained agents
@@ -62,6 +68,7 @@ class StoredRules(Settings):
     parent: Parent | None = None
     scores: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}  # by candidate, in the trial
     proof: ProvenResult | None = None
+    lone_mates: list[LoneMate] = []
     games: int | None = Field(None, ge=1, le=1_000_000)  # in place of measure.games
 
 

@@ -181,7 +181,7 @@ def plan(folder: Path, request: Request, executor: Executor, listener: Listener 
         rules |= parents.choose(added, listener)
     else:
         rules |= starts.decide(added, request.settings, baseline, executor, listener)
-    rules |= {k: rules[k].model_copy(update={"proof": it.result()}) for k, it in proofs.items()}
+    rules |= {k: rules[k].model_copy(update=it.result()) for k, it in proofs.items()}
     manifest = Manifest(
         command=request.command,
         budgets=sorted({*budgets, *request.stages, training.positions}),
