@@ -40,7 +40,9 @@ class Entrant(NamedTuple):
 
 
 def enter(variant: Variant, candidates: Sequence[Candidate]) -> list[Entrant]:
-    return [Entrant(it.name, it.positions > 0, it.carrying(variant)) for it in candidates]
+    """By their last agents. The first chess agent would flatter the other two: the generalist grew
+    from it, so it is carried as a child of that is."""
+    return [Entrant(it.name, it.positions > 0, it.carrying(variant, -1)) for it in candidates]
 
 
 class Result(NamedTuple):

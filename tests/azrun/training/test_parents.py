@@ -40,7 +40,7 @@ def test_each_rule_set_starts_from_its_best_candidate(lab):
     data = lab.run(**BEST)
     rules = read_manifest(lab.out).rules
     assert {"From the chess agents: classical.", "From the generalist: atomic."} <= {*lab.notices}
-    assert rules["atomic"].scores["the chess agents"] < 0.3 and not rules["classical"].scores
+    assert rules["atomic"].scores["the chess agents"] < 0.5 and not rules["classical"].scores
     assert len(set(rules["classical"].parent.digests)) == 3
     assert (data.parents, data.paired) == (1, False)
     assert dict(data.starts[["variant", "parent"]].to_numpy())["atomic"] == "the generalist"

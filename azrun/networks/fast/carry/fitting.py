@@ -13,14 +13,14 @@ from variants import Variant
 from variants.compiler.forms import Form
 
 _RIDGE = 0.01
-_KIN = 0.5  # the correlation of its rows with the generalist's, from which an agent is its child
+_KIN = 0.5  # the correlation of its rows with the generalist's, from which an agent is its kin
 
 
 def carry(variant: Variant, parent: Variant, weights: Arrays) -> tuple[Floats, Floats]:
     """The rows and numbers of a learner.
 
-    A child of the generalist carries only what it has learned since, so that it also gains what
-    the generalist knows of the new rules. What no trait explains stays with its piece and square.
+    Kin of the generalist carry only how they differ from it, so that they also gain what
+    it knows of the new rules. What no trait explains stays with its piece and square.
     """
     old, new = (basis_of(it, weights["rows"].shape[1]) for it in (parent, variant))
     learned, found = _shared_out(old, weights), new.model.zeros()
