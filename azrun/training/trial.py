@@ -17,7 +17,7 @@ from azrun.networks.interface import Learned
 from azrun.seeds import seeds_for
 from azrun.settings import NetworkSettings, StudySettings
 from azrun.training import loop
-from azrun.training.candidates import RANDOM, Candidate
+from azrun.training.candidates import CHESS, RANDOM, Candidate
 from azrun.training.generations import generations
 from azrun.training.loop import Snapshot
 from azrun.workers.scheduler import run_here
@@ -27,22 +27,26 @@ SIMULATIONS = 32
 ROUND, ROUNDS = 16, 5  # games, and how often
 CLEAR_LEAD = 6  # in pairs of games, which ends a match early
 BEGINNER_POSITIONS = 40_000
-# The share of the decided pairs that a challenger needs. A beginner has its training before it,
-# and the last revision's agents halve the training, and share their luck with that revision.
-TO_WIN, AS_REVISION, AS_BEGINNER = 0.5, 0.3, 0.3
+# The share of the decided pairs that a challenger needs. A beginner has its training before it.
+# The last revision's agents share their luck with it, as the chess agents do with a baseline of
+# chess, so that it cancels out: they are preferred.
+TO_WIN, AS_PREFERRED, AS_BEGINNER = 0.5, 0.3, 0.3
 _KEY = ("trial",)  # not the study's seed: every study of the same rules starts alike
 
 
 class Entrant(NamedTuple):
     name: str
-    is_revision: bool
+    is_preferred: bool
     carry: Callable[[], Learned]
 
 
 def enter(variant: Variant, candidates: Sequence[Candidate]) -> list[Entrant]:
     """By their last agents. The first chess agent would flatter the other two: the generalist grew
     from it, so it is carried as a child of that is."""
-    return [Entrant(it.name, it.positions > 0, it.carrying(variant, -1)) for it in candidates]
+    return [
+        Entrant(it.name, it.positions > 0 or it.name == CHESS, it.carrying(variant, -1))
+        for it in candidates
+    ]
 
 
 class Result(NamedTuple):
@@ -61,7 +65,7 @@ def choose(variant: Variant, candidates: Sequence[Entrant], budget: int) -> Resu
 
     for number, candidate in enumerate(candidates[1:], 1):
         challenger = candidate.carry().weights
-        if wins(candidate.name, challenger, AS_REVISION if candidate.is_revision else TO_WIN):
+        if wins(candidate.name, challenger, AS_PREFERRED if candidate.is_preferred else TO_WIN):
             best, weights = number, challenger
     positions = min(budget // 4, BEGINNER_POSITIONS)
     if positions and wins(RANDOM, _beginner(variant, positions), AS_BEGINNER):
