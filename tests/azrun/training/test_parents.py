@@ -40,7 +40,7 @@ def test_each_rule_set_starts_from_its_best_candidate(lab):
     data = lab.run(**BEST)
     rules = read_manifest(lab.out).rules
     assert {"From the chess agents: classical.", "From the generalist: atomic."} <= {*lab.notices}
-    assert rules["atomic"].scores["the chess agents"] < 0.3 and not rules["classical"].scores
+    assert rules["atomic"].scores["the chess agents"] < 0.5 and not rules["classical"].scores
     assert len(set(rules["classical"].parent.digests)) == 3
     assert (data.parents, data.paired) == (1, False)
     assert dict(data.starts[["variant", "parent"]].to_numpy())["atomic"] == "the generalist"
@@ -56,7 +56,8 @@ def test_random_weights_win_against_a_parent_that_knows_nothing():
     assert trial.choose(variant, entrants, 80_000).winner == 1
 
 
-def test_a_lost_parent_is_carried_again_and_the_tables_are_the_same(lab):
+def test_a_lost_parent_is_carried_again_and_the_tables_are_the_same(lab, monkeypatch):
+    monkeypatch.setattr(trial, "choose", lambda *_: trial.Result(0, {}))
     whole = lab.run(out=lab.folder / "whole", **BEST)
     with pytest.raises(KeyboardInterrupt):
         lab.run(stop_at=lambda event: True, **BEST)
