@@ -14,6 +14,7 @@ from analysis.statistics.scales import Floats
 
 FINALISTS = 3
 _EVEN_SHARE = 0.25  # of a later round's games, which all candidates share alike
+_PROVEN_REACH = 0.01
 
 
 class Goal(NamedTuple):
@@ -46,9 +47,9 @@ class Standings:
     contention: Floats  # each one's chance to be among the best few
 
     @classmethod
-    def of(cls, games: pd.DataFrame, goals: Sequence[str], is_won: Sequence[bool]) -> Self:
-        """Games have a `candidate`. Those that a side `is_won` for by force go last."""
-        rows, count = contributions(games, "candidate"), len(is_won)
+    def of(cls, games: pd.DataFrame, goals: Sequence[str], winners: Sequence[int]) -> Self:
+        """Games have a `candidate`. A forced win, 1 for White and -1 for Black, ranks last."""
+        rows, count = contributions(games, "candidate"), len(winners)
         table = pd.DataFrame({"games": rows.groupby("candidate").size().to_numpy()})
         levels, draws = {}, {}
         for seed, (name, limits) in enumerate(_RANGES.items()):
@@ -59,7 +60,7 @@ class Standings:
                 table[[name, f"{name}_low", f"{name}_high"]] = np.clip(figures, *limits).T
                 draws[name] = np.clip(found, *limits)
 
-        last = 1e6 * np.array(is_won)
+        last = 1e6 * np.abs(winners)
         wanted = [GOALS[it] for it in goals]
         losses = last + np.sum([it.loss(draws[it.measure]) for it in wanted], axis=0)
         best, worst = places(losses)
@@ -68,7 +69,8 @@ class Standings:
             rank=rank,
             rank_low=np.minimum(best, rank),
             rank_high=np.maximum(worst, rank),
-            favours=levels["white_score"].sides(0.5),
+            favours=np.where(winners, winners, levels["white_score"].sides(0.5)),
+            winner=winners,
         )
         table["settled"] = table["rank_low"] == table["rank_high"]
         few = min(max(count // 3, 1), FINALISTS)
@@ -85,5 +87,7 @@ class Standings:
         """Along the candidates that differ only in these values of one key."""
         order = np.argsort(values)
         chosen, scores = np.array(members)[order], self.scores
-        along = scores.means[chosen], scores.reach()[chosen]
-        return crossing(np.array(values, float)[order], *along, scores.sides(0.5)[chosen])
+        winners, sides = (self.table[it].to_numpy()[chosen] for it in ("winner", "favours"))
+        means = np.where(winners, (1 + winners) / 2, scores.means[chosen])  # a proof beats games
+        reaches = np.minimum(scores.reach()[chosen], np.where(winners, _PROVEN_REACH, 1))
+        return crossing(np.array(values, float)[order], means, reaches, sides)

@@ -36,8 +36,9 @@ class Levels:
         cells = rows.groupby(["candidate", "run"])["value"].mean().unstack().to_numpy(float)
         own, (count, width) = rows.groupby("candidate")["value"], cells.shape
         games, means = own.size().to_numpy(float), own.mean().to_numpy(float)
-        squares = own.var(ddof=0).to_numpy(float) * games
-        usual = (squares.sum() + 0.25) / max((games - 1).sum(), 1)
+        # With one more game that is 1 off, or a rate that was never seen would be sure to be 0.
+        squares = own.var(ddof=0).to_numpy(float) * games + 1
+        usual = (squares - 1).sum() / max((games - 1).sum(), 1)
         sampling = (squares + _PRIOR_GAMES * usual) / (games - 1 + _PRIOR_GAMES) / games
         if width < 2:
             return cls(means, sampling, 0, 0, width)

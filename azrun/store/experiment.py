@@ -23,7 +23,7 @@ class Candidate(Settings):
     values: dict[str, Value]  # by key
     host: str  # the variant whose agents play it
     proof: str = ""  # a sentence
-    is_won: bool = False  # by force, for either side
+    winner: Literal[-1, 0, 1] = 0  # by force: White is 1, and Black -1
 
 
 class Finalist(Settings):

@@ -45,14 +45,14 @@ def brief(
     finalists: Mapping[int, str],
     fresh: pd.DataFrame,
 ) -> Brief:
-    """`candidates` has `start`, `label`, `values` (by key), `proof` and `is_won`.
+    """`candidates` has `start`, `label`, `values` (by key), `proof` and `winner`.
 
     `finalists` are rule files by candidate, and `fresh` are their own agents' games.
     """
     goals, settings = want or ["fair"], pd.DataFrame(candidates["values"].tolist())
-    standings = Standings.of(games, goals, candidates["is_won"].tolist())
+    standings = Standings.of(games, goals, candidates["winner"].tolist())
     about = pd.concat([candidates[["start"]], settings], axis=1)
-    table = pd.concat([about, standings.table, candidates[["label", "proof", "is_won"]]], axis=1)
+    table = pd.concat([about, standings.table, candidates[["label", "proof"]]], axis=1)
     ranked = table.sort_values("rank")
     crossings = [*_crossings(about, standings)]
     fair = pd.DataFrame(
@@ -105,7 +105,7 @@ def _with_proposals(
     numbers = {candidate: number for number, candidate in enumerate(finalists)}
     fresh = fresh[fresh["candidate"].isin(numbers)]
     fresh = fresh.assign(candidate=fresh["candidate"].map(numbers))
-    again = Standings.of(fresh, want, [False] * len(numbers)).table.set_axis([*numbers])
+    again = Standings.of(fresh, want, [0] * len(numbers)).table.set_axis([*numbers])
     ranked = again.join(table[["start", *keys, "label", "proof"]]).sort_values("rank")
     proposals = [
         Proposal(f"proposals/proposal-{place}.toml", label, finalists[index])
@@ -113,9 +113,10 @@ def _with_proposals(
     ]
     file = _for_file(ranked, keys).assign(file=[it.path for it in proposals])
     reading = "Fresh games by agents of their own, so the luck that picked them is gone."
+    of_curve = plain.answer[:1] if len(plain.files["fair"]) == 1 else []
     return replace(
         plain,
-        answer=sweep_words.of_proposals(ranked, table, want),
+        answer=[*sweep_words.of_proposals(ranked, table, want), *of_curve],
         figures=[
             _ranking("proposals", "The best, in fresh games", ranked, want),
             *plain.figures,

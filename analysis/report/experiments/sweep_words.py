@@ -1,6 +1,5 @@
 """The answer of a sweep, in sentences. Tables are those of `Standings`, with a `label`."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,24 +19,26 @@ def best(goals: Sequence[str]) -> str:
 
 def of_curve(table: pd.DataFrame, key: str, fair: Crossing) -> list[str]:
     first, *_, last = rows = table.sort_values(key).to_dict("records")
-    fairest = min(rows, key=lambda it: (it["is_won"], abs(it["white_score"] - 0.5)))
+    fairest = min(rows, key=lambda it: (abs(it["winner"]), abs(it["white_score"] - 0.5)))
     side = "White" if table["favours"].sum() > 0 else "Black"
     tried, digits = f"from {first[key]:g} to {last[key]:g}", 1 + (last[key] - first[key] < 2)
     value, low, high = (wording.number(it, digits).removesuffix(".0") for it in fair[1:])
-    span = f"from {low} to {high}"
-    if math.isinf(fair.low) or math.isinf(fair.high):
-        span = f"from about {low} up" if math.isinf(fair.high) else f"up to about {high}"
-        span = "towards either end" if math.isinf(fair.low) and math.isinf(fair.high) else span
+    within = [it[key] for it in rows if fair.low <= it[key] <= fair.high] or [fairest[key]]
+    span = " to ".join(dict.fromkeys(f"{it:g}" for it in (within[0], within[-1])))
     said = {
         "crosses": f"The game is fair where {key} is about {value} ({low} to {high}).",
-        "nears": f"The game may be fair with {key} {span}; elsewhere it leans to {side}.",
+        "nears": f"The game may be fair where {key} is {span}, and leans to {side} elsewhere.",
         "misses": f"No {key} {tried} looks fair: {side} is ahead throughout.",
         "flat": f"No {key} {tried} clearly favours a side.",
         "several": f"The lead changes sides more than once as {key} goes {tried}.",
     }[fair.kind]
     ends = (f"{wording.percent(it['white_score'], 0)} at {it[key]:g}" for it in (first, last))
     nearest = f"The nearest to even is {fairest[key]:g}, where {_figures(fairest, ['fair'])}."
-    return [said, f"White scores {listed(ends)}.", *[nearest] * (fair.kind != "flat")]
+    return [
+        said,
+        f"In these games White scores {listed(ends)}.",
+        *[nearest] * (fair.kind != "flat"),
+    ]
 
 
 def of_ranking(ranked: pd.DataFrame, goals: Sequence[str]) -> list[str]:
@@ -93,7 +94,7 @@ def _figures(row: Row, goals: Sequence[str]) -> str:
     low, high = (wording.number(100 * row[f"white_score_{it}"], 0) for it in ("low", "high"))
     parts = [
         f"White scores {wording.percent(row['white_score'], 0)} ({low} to {high})",
-        f"{wording.rough_percent(row['draw_rate'])} of games are drawn",
+        f"{wording.percent(row['draw_rate'], 0)} of games are drawn",
     ]
     if "short" in goals:
         parts.append(f"a game lasts {wording.number(row['plies'] / 2, 0)} moves")

@@ -122,7 +122,8 @@ class Sweeping(Design):
             }
             for index, future in proofs.items():
                 if proof := future.result():
-                    known = {"proof": proof.sentence, "is_won": proof.white_score != 0.5}
+                    lead = (proof.white_score or 0) - 0.5
+                    known = {"proof": proof.sentence, "winner": int(np.sign(lead))}
                     found[index] = found[index].model_copy(update=known)
         return Sweep(candidates=found, want=self._want)
 
@@ -156,7 +157,7 @@ class Sweeping(Design):
     def with_finalists(self, experiment: Experiment, games: pd.DataFrame) -> Experiment:
         order = _standings(experiment, games).table.sort_values("rank").index.tolist()
         question, finalists = _sweep(experiment), []
-        for index in [it for it in order if not question.candidates[it].is_won][:FINALISTS]:
+        for index in [it for it in order if not question.candidates[it].winner][:FINALISTS]:
             name = name_of(self.variant, index)
             text = _rule_file(self.variant, self.entries[index], name)
             finalists.append(Finalist(candidate=index, variant=name, rule_file=text))
@@ -177,8 +178,8 @@ def _sweep(experiment: Experiment) -> Sweep:
 
 def _standings(experiment: Experiment, games: pd.DataFrame) -> Standings:
     question = _sweep(experiment)
-    is_won = [it.is_won for it in question.candidates]
-    return Standings.of(of_candidates(games, fresh=False), question.want or ["fair"], is_won)
+    winners = [it.winner for it in question.candidates]
+    return Standings.of(of_candidates(games, fresh=False), question.want or ["fair"], winners)
 
 
 def _goals(want: str | Sequence[str]) -> list[Goal]:

@@ -61,7 +61,7 @@ def test_games_for_the_contenders_make_no_finding_either(random):
         each = np.full(200, 8)
         for _ in range(2):
             games.append(games_of(*played(random, truth, each, quirks=0, leanings=0)))
-            standings = Standings.of(pd.concat(games, ignore_index=True), ["fair"], [False] * 200)
+            standings = Standings.of(pd.concat(games, ignore_index=True), ["fair"], [0] * 200)
             each = (3000 * standings.shares()).round().astype(int)
         table = standings.table
         assert not (table["favours"].any() or table["settled"].any())
@@ -90,6 +90,10 @@ def test_intervals_hold_the_spread_between_runs(random):
     assert np.mean([abs(it.means - 0.5) < 1.96 * it.sampling**0.5 for it in found]) < 0.7
 
 
+def test_what_was_never_seen_may_still_happen(random):
+    assert (measured(random, np.zeros(3), 15, quirks=0, leanings=0).reach() > 0.025).all()
+
+
 def test_one_lopsided_candidate_among_many_is_not_shrunk_away(random):
     truth = np.array([0.8, *[0.5] * 99])
     found = measured(random, truth, 30)
@@ -100,13 +104,16 @@ def test_one_lopsided_candidate_among_many_is_not_shrunk_away(random):
 def test_places_are_settled_where_gaps_are_clear_and_games_go_to_the_rest(random):
     truth = np.array([0.9, 0.5, 0.505, 0.7, 0.495, 0.02])
     games = games_of(*played(random, truth, np.full(6, 400), quirks=0, leanings=0))
-    standings = Standings.of(games, ["fair"], [False] * 6)
+    standings = Standings.of(games, ["fair"], [0] * 6)
     assert standings.table["settled"].tolist() == [True, False, False, True, False, True]
     assert standings.table["rank"][[3, 0, 5]].tolist() == [4, 5, 6]
     assert standings.shares()[[1, 2, 4]].sum() > 0.8
 
-    assert Standings.of(games, ["decisive"], [False] * 6).table["rank"][5] == 1
-    assert Standings.of(games, ["fair"], [it == 1 for it in range(6)]).table["rank"][1] == 6
+    assert Standings.of(games, ["decisive"], [0] * 6).table["rank"][5] == 1
+    proven = Standings.of(games, ["fair"], [0, -1, 0, 0, 0, 0])
+    assert proven.table.loc[1, ["rank", "favours"]].tolist() == [6, -1]
+    assert standings.fair_value([0, 1], [1, 2]).kind == "nears"
+    assert proven.fair_value([0, 1], [1, 2]).high < 2
 
 
 @pytest.mark.parametrize("slope", [0.3, -0.08])
