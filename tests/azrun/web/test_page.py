@@ -80,7 +80,7 @@ def app(shared):
 def test_a_whole_game_with_a_promotion_by_click_drag_and_keys(app):
     page = app.page
     app.open("torpedo")
-    expect(app("#notice")).to_contain_text("search without a network")
+    expect(app("#notice")).to_contain_text("No agent has been trained on these rules")
     app.open("classical")
     expect(app("#checkpoint option:checked")).to_contain_text("Shipped 1")
     app.click("h2")

@@ -120,7 +120,7 @@ def test_every_shipped_agent_is_offered_and_their_folder_is_read_once(monkeypatc
     library, runs = Library(None), shipped.runs()
     for _ in range(2):
         assert [it.run for it in library.entry("classical").checkpoints] == runs
-        assert not library.entry("torpedo").checkpoints
+        assert [it.key for it in library.entry("torpedo").checkpoints] == ["carried"]
         assert library.contents()["shipped"] == ["classical"]
         monkeypatch.setattr(shipped, "FOLDER", tmp_path / "gone")
 
