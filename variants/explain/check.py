@@ -31,6 +31,7 @@ def check(variant: Variant, games: int = 100, seed: int = 0) -> Findings:
     reaches = [Reach(rules, board, side) for side in SIDES]
     by_side = [
         [
+            *_missing_royal(rules, board, side),
             *_idle_keys(rules, board, side),
             *_out_of_reach(rules, reaches, side),
             *_surprises(rules, board, reaches[side], side),
@@ -69,6 +70,17 @@ def _start(rules: Rules, board: Board) -> Iterator[str]:
         if square not in squares(rules.pieces[piece.name].region, side, rules.files, rules.ranks):
             where = square_name(square, rules.files)
             yield f"{SIDES[side]}'s {piece.name} starts on {where}, outside its region."
+
+
+def _missing_royal(rules: Rules, board: Board, side: int) -> Iterator[str]:
+    """A side that loses by extinction, as a horde does, needs none."""
+    white = side == WHITE
+    royals = [name for name, piece in rules.pieces.items() if for_side(piece.royal, side)]
+    own = {piece.name for piece in board.piece_map().values() if piece.white == white}
+    own |= {name for name, count in board.hand(white).items() if count}
+    can_die_out = rules.extinction and for_side(rules.extinction.pieces, side)
+    if royals and own.isdisjoint(royals) and not can_die_out:
+        yield f"There is no {listed(royals, 'or')} in the start, and so none to checkmate."
 
 
 def _idle_in_general(rules: Rules, board: Board) -> Iterator[str]:

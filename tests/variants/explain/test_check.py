@@ -28,6 +28,7 @@ def test_no_builtin_looks_unintended(name):
         ('goal = { region = "rank 2" }', "over before it begins"),
         ('start = "k3r/5/5/5/4K"', "starts in check"),
         ('pieces.king.region = "a1-c2"', "White's king starts on e1, outside its region"),
+        ('start = "k4/5/5/5/4R"', "For White, there is no king in the start"),
         ("row.length = 6", "does not fit"),
         ('pieces.camel = { letter = "c", moves = "C" }', "The camel never appears"),
         ("drops = true", "never anything to drop"),
