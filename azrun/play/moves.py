@@ -1,7 +1,7 @@
 """Moves as people type them, and what to tell them when one is not legal."""
 
 import re
-from contextlib import suppress
+from itertools import product
 from string import ascii_lowercase
 
 from variants import AmbiguousMoveError, Board, IllegalMoveError
@@ -17,15 +17,17 @@ def parse_move(board: Board, text: str) -> Move:
     text, files = text.strip(), ascii_lowercase[: board.variant.rules.files]
     if text[:1] not in files:
         text = text[:1].upper() + text[1:]
-    for parse in (board.parse_uci, board.parse_san):
+    # What was typed comes first: "bxc4" is the pawn's move wherever that is legal.
+    spellings = [text, text.capitalize(), text.upper()]
+    if text.isupper() or re.match(r"[A-Z]\d", text):  # but "Bxc4" never means a pawn
+        spellings.append(text.lower())
+    for spelling, parse in product(spellings, (board.parse_uci, board.parse_san)):
         try:
-            return parse(text)
+            return parse(spelling)
         except AmbiguousMoveError as error:
             raise AmbiguousMoveError(f"{error}.") from None
         except IllegalMoveError:
             continue
-    with suppress(IllegalMoveError):
-        return board.parse_uci(text.lower())
     if len({move.drop for move in board.legal_moves}) == 1 and board.legal_moves[0].drop:
         names = {move: _square(board, move.to_square) for move in board.legal_moves}
         found = [move for move, name in names.items() if text.lower() in (name, name[0])]

@@ -123,6 +123,14 @@ def test_an_illegal_move_lists_those_of_its_piece(name, fen, typed, said):
     assert said in str(refused.value)
 
 
+def test_a_move_is_read_in_either_case_and_as_typed_where_that_is_legal():
+    board = variants.load("builtin:classical").board("4k3/8/8/8/2p5/1P6/4P3/1B2K2R w K")
+    read = {"bc2": "Bc2", "E4": "e4", "KD1": "Kd1", "bxc4": "bxc4", "E2E4": "e4", "o-o": "O-O"}
+    assert {it: board.san(parse_move(board, it)) for it in read} == read
+    with pytest.raises(IllegalMoveError):
+        parse_move(board, "Bxc4")
+
+
 @pytest.mark.parametrize("name", variants.builtin_names())
 def test_every_board_is_drawn_square_and_its_pieces_differ(name):
     variant = variants.load(f"builtin:{name}")
