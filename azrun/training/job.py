@@ -28,7 +28,7 @@ def train(
     network = study.network(run.variant)
     if _has_final_weights(run, network, listener) and not run.shared:
         return
-    now = snapshots.restore(run, network, listener) or (yield from _begin(study, run, network))
+    now = snapshots.restore(run, network, listener) or (yield from begin(study, run, network))
     if run.positions == run.inherited:
         snapshots.conclude(run, now.agent, Generation(0, run.positions, 0, True, True))
         yield from at_checkpoint(study, run, listener, run.positions)
@@ -55,7 +55,8 @@ def progress(run: Run, positions: int) -> Progress:
     return Progress("training", run.name, min(max(positions - run.inherited, 0), total), total)
 
 
-def _begin(study: Study, run: Run, network: Network) -> Steps[Snapshot]:
+def begin(study: Study, run: Run, network: Network) -> Steps[Snapshot]:
+    """The run as it is before any training."""
     if run.origin and run.is_carried:
         agent = carried.read(run.origin.path, run.origin.digest)
         check_weights(network, run.origin.path, agent.weights)

@@ -36,9 +36,10 @@ _MAX_DEPTH = 200
 
 
 class Catalogue:
-    def __init__(self, path: Path, label: str | None = None) -> None:
+    def __init__(self, path: Path, label: str | None = None, text: str | None = None) -> None:
+        """With `text`, the path only names it."""
         self.label = label or str(path)
-        self.sections = sections.split(read_text(path), self.label)
+        self.sections = sections.split(read_text(path) if text is None else text, self.label)
 
     @property
     def names(self) -> list[str]:

@@ -36,7 +36,10 @@ def section_names(path: str | os.PathLike[str]) -> list[str]:
 
 def load(path: str | os.PathLike[str], name: str | None = None) -> Variant:
     """One section. Faults in sections that it does not extend do not matter."""
-    catalogue = Catalogue(Path(path))
+    return _load(Catalogue(Path(path)), name)
+
+
+def _load(catalogue: Catalogue, name: str | None) -> Variant:
     chain = catalogue.chain(catalogue.find(name))
     relative = _relative(chain)
     parent = builtin_variant(relative) if relative else None
@@ -56,8 +59,11 @@ def load_parent(name: str) -> Variant:
 
 def to_toml(path: str | os.PathLike[str], name: str | None = None) -> str:
     """A rule file with the same rules, written as a difference from the nearest built-in."""
-    variant = load(path, name)
-    catalogue = Catalogue(Path(path))
+    return section_to_toml(Catalogue(Path(path)), name)
+
+
+def section_to_toml(catalogue: Catalogue, name: str | None) -> str:
+    variant = _load(catalogue, name)
     parent = _relative(catalogue.chain(catalogue.find(name)))
     return rule_file(variant.name, variant.description, variant.rules, parent)
 

@@ -57,7 +57,7 @@ def read_document(path: Path, *, error: type[Exception] = VariantError) -> Docum
 
 def parse_document(text: str, source: str, *, error: type[Exception] = VariantError) -> Document:
     try:
-        text = "".join(_mended(text))
+        text = mended(text)
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as cause:
         raise error(_explain(str(cause), text, source)) from None
@@ -94,7 +94,12 @@ def _folded(value: Any, path: KeyPath, written: Document, error: type[Exception]
     return table
 
 
-def _mended(text: str) -> Iterator[str]:
+def mended(text: str) -> str:
+    """Without the slips that other readers of TOML would refuse."""
+    return "".join(_mended_tokens(text))
+
+
+def _mended_tokens(text: str) -> Iterator[str]:
     previous, dots = "", 0
     for token in _TOKEN.finditer(text):
         word = token[0]
