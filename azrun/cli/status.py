@@ -50,7 +50,9 @@ def _draw(now: "Status") -> Group:
     if now.running:
         state = "Running."
     elif all(run.stage == "done" for run in now.runs):
-        state = "Finished."
+        state = (
+            "Finished." if now.reported else "Finished playing. `azrun report` writes the report."
+        )
     elif now.command.startswith("azrun train") and now.runs[0].stage in ("trained", "measuring"):
         state = "Trained. `azrun evaluate` measures the agent."
     else:

@@ -30,6 +30,7 @@ class RunStatus:
     seconds_left: float | None  # in this stage, at the recent rate
     scores: dict[str, float]  # against the fixed opponents, at the latest checkpoint
     failure: str | None
+    measured: float = 0  # the share of all its measures, of which the games are the first
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Status:
     running: bool
     command: str
     runs: list[RunStatus]
+    reported: bool = False  # the report is that of the latest command
 
 
 def status(folder: str | os.PathLike[str]) -> Status:
@@ -45,8 +47,15 @@ def status(folder: str | os.PathLike[str]) -> Status:
     if not (folder / FILE_NAME).exists() and is_in_use(folder):
         raise StudyError(f"The study in {folder} is getting ready. Ask again in a minute.")
     manifest = read_manifest(folder)
-    runs = manifest.all_runs(folder)
-    return Status(is_in_use(folder), manifest.command, [_of_run(manifest, run) for run in runs])
+    runs = [_of_run(manifest, run) for run in manifest.all_runs(folder)]
+    return Status(is_in_use(folder), manifest.command, runs, is_reported(folder))
+
+
+def is_reported(folder: Path) -> bool:
+    """Whether the report was written after the latest command began."""
+    page = folder / "report" / "index.html"
+    began = [it.get("time", 0) for it in read_lines(folder / "log.jsonl") if "command" in it]
+    return page.is_file() and page.stat().st_mtime >= max(began, default=0)
 
 
 def _of_run(manifest: Manifest, run: Run) -> RunStatus:
@@ -77,9 +86,9 @@ def _of_run(manifest: Manifest, run: Run) -> RunStatus:
             left = max(elapsed, 0) * work_left / work
 
     scores = {it.options["opponent"]: score for it, score in health_scores(wanted)}
-    return RunStatus(
-        run.name, stage, positions, budget, games, games_wanted, rate, left, scores, run.failure
-    )
+    measured = 1 - work_left / max(sum(m.work * m.count for m in wanted), 1)
+    figures = positions, budget, games, games_wanted, rate, left, scores
+    return RunStatus(run.name, stage, *figures, run.failure, measured)
 
 
 def health_scores(wanted: list[Measurement]) -> Iterator[tuple[Measurement, float]]:
