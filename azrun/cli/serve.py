@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from azrun.cli.progress import Display
-from azrun.cli.studies import TrustHooks
+from azrun.cli.studies import TrustHooks, Workers
 from azrun.console import say
 
 
@@ -27,23 +27,44 @@ def serve(
         typer.Option(metavar="NAME", help="Another name under which browsers may reach it."),
     ] = None,
     trust_hooks: TrustHooks = False,
+    workspace: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="For drafts and their studies. By default, ~/azrun-workspace."
+        ),
+    ] = None,
+    allow_work: Annotated[
+        bool,
+        typer.Option("--allow-work", help="Open the workspace to other computers too."),
+    ] = False,
+    workers: Workers = None,
 ) -> None:
-    """Play in the browser, see the agent think, watch it learn, and try a rule."""
+    """Design a variant in the browser, try it, play it, and watch its agents learn."""
+    from azrun.studies.running import DEFAULT_FOLDER as RUNS
     from azrun.web import server
     from azrun.web.app import create_app
     from azrun.web.guard import Hosts
     from azrun.web.library import Library
-    from azrun.workers.warmup import compile_kernels
+    from azrun.web.shelf import Shelf
+    from azrun.web.workspace.folder import DEFAULT_FOLDER, SHELF, Workspace
+    from azrun.workers.pool import count_workers
 
     library = Library(folder and folder.expanduser(), trust_hooks)
     with server.listen(host, port) as listener, Display() as display:
-        compile_kernels(display)
+        local = server.is_local(listener)
+        # Another name for loopback is how a proxy or a tunnel lets other computers in.
+        private = local and not allow_host
+        opened, roots = None, {}
+        if private or allow_work:
+            opened = Workspace(workspace or DEFAULT_FOLDER, library.folder, count_workers(workers))
+            roots = {SHELF: opened.folder / "runs", "runs": RUNS}
         for notice in library.notices():
             say(notice)
-        local = server.is_local(listener)
-        if not local:
-            say("Anyone who can reach this address can read the study and start searches.", "red")
+        if not private:
+            deeds = "read the studies, change the workspace" if opened else "read the study"
+            say(f"Anyone who can reach this address can {deeds} and start searches.", "red")
         hosts = Hosts(frozenset([host, *(allow_host or [])]), any_address=not local)
-        app = create_app(library, hosts, display)
-        say(f"Open {server.url(listener)} in a browser. Ctrl-C stops the server.", "bold")
-        server.run(app, listener)
+        app = create_app(Shelf(library, roots), hosts, display, opened)
+        with app.working():
+            say(f"Open {server.url(listener)} in a browser. Ctrl-C stops the server.", "bold")
+            server.run(app, listener)

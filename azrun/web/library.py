@@ -15,8 +15,11 @@ from azrun.play.carried import Opponent, carried_to
 from azrun.store import shipped
 from azrun.store.agents import StoredAgent, checkpoints
 from azrun.store.folder import stored_variant
-from azrun.store.manifest import Manifest, read_manifest
+from azrun.store.lock import HARMLESS, is_in_use
+from azrun.store.manifest import FILE_NAME, SPARE_NAME, Manifest, read_manifest
 from azrun.store.runs import Run
+from azrun.studies.status import is_reported
+from azrun.workers.warmup import is_compiled
 from variants import Variant
 from variants.language import reader
 from variants.loader import load_text
@@ -32,14 +35,16 @@ class Checkpoint(NamedTuple):
     run: Run
     positions: int
     searches_deeply: bool
+    study: str = ""  # its key, unless it is the one that the rules come from
 
     @property
     def key(self) -> str:
-        return f"{self._kind}-{self.run.number}/{self.positions}"
+        return f"{self.study}/{self._kind}-{self.run.number}/{self.positions}".removeprefix("/")
 
     @property
     def label(self) -> str:
-        return f"{self._kind.capitalize()} {self.run.number} · {self.positions:,} positions"
+        kind = self.run.name if self.study else f"{self._kind.capitalize()} {self.run.number}"
+        return f"{kind} · {self.positions:,} positions"
 
     @property
     def _kind(self) -> str:
@@ -84,31 +89,33 @@ class Entry(NamedTuple):
 
 
 class Library:
+    """Its folder may be one that a study has yet to make, or hold only a report."""
+
     def __init__(self, folder: Path | None, trust_hooks: bool = False) -> None:
-        self.folder = folder
+        self.folder, self.trusts_hooks = folder, trust_hooks
         self._hooks: HookPolicy = "trust" if trust_hooks else "skip"
         self._loaded: dict[tuple[str, str], Variant] = {}
         self._shipped_by_digest: dict[str, list[Checkpoint]] = {}
-        self._manifest()  # a folder that is not a study's is refused now
+        self.manifest()  # a folder that is not a study's is refused now
 
     def entry(self, name: str) -> Entry:
         """A name is looked up, and never taken for a path."""
-        manifest = self._manifest()
+        manifest = self.manifest()
         if not (self.folder and manifest and name in manifest.settings.variants):
             variant = builtin(name)
-            return Entry(variant, self._shipped(variant) or [Carried()])
+            return Entry(variant, self.shipped(variant) or [Carried()])
         key = name, manifest.rules[name].digest
         if key not in self._loaded:
             self._loaded[key] = stored_variant(self.folder, manifest, name, self._hooks)
         variant = self._loaded[key]
         untrusted = variant.hooks is not None and self._hooks != "trust"
-        networks = [*self._checkpoints(manifest, name), *self._shipped(variant)]
+        networks = [*self._checkpoints(manifest, name), *self.shipped(variant)]
         if untrusted:
             return Entry(variant, networks, UNTRUSTED)
         return Entry(variant, networks or [Carried()])
 
     def contents(self) -> dict[str, Any]:
-        manifest = self._manifest()
+        manifest = self.manifest()
         studied = manifest.settings.variants if manifest else []
         trained = [it for it in studied if manifest and self._checkpoints(manifest, it)]
         if manifest:  # the page opens on the first, and the changed rules are what one came for
@@ -116,6 +123,7 @@ class Library:
         return {
             "study": self.folder and self.folder.resolve().name,
             "report": self.report_file("index.html") is not None,
+            "report_is_current": bool(self.folder and is_reported(self.folder)),
             "studied": studied,
             "trained": trained,
             "shipped": self._shipped_names,
@@ -137,8 +145,10 @@ class Library:
         contents = self.contents()
         if self.folder is None:
             return ["No study was given, so only chess has agents that were trained on it."]
+        if self.manifest() is None and not contents["report"]:
+            return [f"There is no study in {self.folder} yet. The page waits for one."]
         notices = []
-        for name in contents["studied"]:
+        for name in contents["studied"] if is_compiled() else []:  # loading rules would compile
             entry = self.entry(name)
             if entry.refusal:
                 notices.append(f"{name}: {entry.refusal}")
@@ -146,8 +156,16 @@ class Library:
                 notices.append(f"{name} has no agent yet, so its opponent is untrained on it.")
         return notices
 
-    def _manifest(self) -> Manifest | None:
-        return None if self.folder is None else read_manifest(self.folder)
+    def manifest(self) -> Manifest | None:
+        if self.folder is None or not self.folder.exists():
+            return None
+        if self.folder.is_dir() and not (self.folder / FILE_NAME).exists():
+            names = {it.name for it in self.folder.iterdir()}
+            is_report = self.report_file("index.html") and SPARE_NAME not in names
+            is_starting = is_in_use(self.folder) or names <= HARMLESS
+            if is_report or is_starting:
+                return None
+        return read_manifest(self.folder)
 
     def _checkpoints(self, manifest: Manifest, name: str) -> list[Checkpoint]:
         assert self.folder is not None
@@ -161,7 +179,7 @@ class Library:
             for positions in reversed(checkpoints(run))
         ]
 
-    def _shipped(self, variant: Variant) -> list[Checkpoint]:
+    def shipped(self, variant: Variant) -> list[Checkpoint]:
         """Unlike a study's, these agents do not change while the server runs."""
         if variant.digest not in self._shipped_by_digest:
             runs = shipped.runs() if shipped.play(variant) else []

@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from azrun.play.reading import DEFAULT_SIMULATIONS, MOST_NODES, MOST_SIMULATIONS, Strength
 from azrun.settings import SearchName, simulations_for
-from azrun.web.library import Entry, Library, draft
+from azrun.web.library import Entry
+from azrun.web.shelf import Shelf
 from variants import Board, IllegalMoveError
 
 MOST_BYTES = 100_000
@@ -26,9 +27,10 @@ class RulesRequest(BaseModel):
 
     variant: Name
     toml: str | None = Field(None, max_length=MOST_RULE_CHARACTERS)  # then `variant` names the file
+    study: Name | None = None  # None: the one that the server was given
 
-    def entry(self, library: Library) -> Entry:
-        return library.entry(self.variant) if self.toml is None else draft(self.toml, self.variant)
+    def entry(self, shelf: Shelf) -> Entry:
+        return shelf.entry(self.study, self.variant, self.toml)
 
 
 class GameRequest(RulesRequest):
@@ -50,6 +52,7 @@ class PositionsRequest(GameRequest):
     typed: MoveText | None = None  # one more move, as a person wrote it
     known: int = Field(0, ge=0)  # positions that the page has already
     replay: bool = False  # no legal moves are wanted
+    lenient: bool = False  # a move that is not legal ends the game, and is no error
 
 
 class SearchRequest(GameRequest):
@@ -72,6 +75,13 @@ class SearchRequest(GameRequest):
 class PgnRequest(GameRequest):
     white: Name = "?"
     black: Name = "?"
+
+
+class GainsRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    study: Name | None = None
+    run: Name
 
 
 def check_unfinished(board: Board) -> None:

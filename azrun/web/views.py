@@ -11,7 +11,7 @@ from azrun.play.moves import parse_move, written
 from azrun.play.record import ending
 from azrun.web.library import Entry
 from azrun.web.requests import PositionsRequest, check_unfinished
-from variants import Board, Variant
+from variants import Board, IllegalMoveError, Variant
 from variants.explain import template
 from variants.explain.describe import describe, describe_fully
 from variants.kernel import encoding
@@ -35,6 +35,7 @@ def rules(entry: Entry, file_stem: str) -> Json:
     return {
         "name": variant.name,
         "description": variant.description,
+        "digest": variant.digest,
         "files": keys.files,
         "ranks": keys.ranks,
         "gravity": keys.gravity,
@@ -51,7 +52,7 @@ def rules(entry: Entry, file_stem: str) -> Json:
         "refusal": entry.refusal,
         "file": file,
         # The path keeps a name that starts with "-" from being read as an option.
-        "command": f"azrun study quick --variants {shell.join(['./' * (file[0] == '-') + file])}",
+        "command": f"azrun try {shell.join(['./' * (file[0] == '-') + file])}",
     }
 
 
@@ -77,8 +78,13 @@ def positions(entry: Entry, body: PositionsRequest) -> list[Json]:
     board, playable = body.start(entry), not (body.replay or entry.refusal)
     found = [] if body.known else [_position(board, playable)]
     for ply, text in enumerate([*body.moves, *([] if body.typed is None else [body.typed])], 1):
-        check_unfinished(board)
-        move = board.parse_uci(text) if ply <= len(body.moves) else parse_move(board, text)
+        try:
+            check_unfinished(board)
+            move = board.parse_uci(text) if ply <= len(body.moves) else parse_move(board, text)
+        except IllegalMoveError:
+            if body.lenient:
+                break
+            raise
         if ply < body.known:
             board.push(move)
         else:
@@ -140,11 +146,14 @@ def _symbol(board: Board, name: str, white: bool) -> str:
 
 
 def _move(board: Board, move: Move) -> Json:
-    """`from` is a square, or the symbol of a piece in hand."""
+    """`from` is a square, or the symbol of a piece in hand. `to` is where a castling king lands."""
     origin = _symbol(board, move.drop, board.turn) if move.drop else move.from_square
     found = {"uci": move.uci(), "from": origin, "to": move.to_square}
     if move.code & encoding.CASTLING:
-        found["rook"] = encoding.target_of(move.code)  # it can be clicked too
+        rook = encoding.target_of(move.code)  # it can be clicked too
+        landings = board.variant.tables["sides"][int(not board.turn)]["castling_king_to"]
+        landing = int(landings[int(rook > move.from_square)])
+        found |= {"rook": rook, "to": rook if landing == move.from_square else landing}
     return found
 
 
@@ -162,4 +171,5 @@ def _legal(board: Board) -> list[Json]:
             if move.promotion:
                 arrives = encoding.cell_of(move.code)
             it |= {"san": board.san(move), "piece": board.variant.forms.symbols[arrives]}
+            it["promotes"] = bool(move.promotion)
     return list(moves.values())

@@ -1,6 +1,6 @@
 // A variant's rules in plain English: first what differs from its parent, then all of them.
 
-import { pieceImage } from "./board.js";
+import { pieceImage } from "./board/board.js";
 import { html, replace } from "./dom.js";
 
 const list = (sentences) => html("ul", {}, sentences.map((it) => html("li", {}, it)));

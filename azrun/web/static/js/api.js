@@ -1,10 +1,22 @@
 // Asking the server. A failure is an Error whose message is for the user.
 
+/** Without the fields that are null. A list repeats its name. */
+export function queryOf(fields) {
+  const pairs = Object.entries(fields).flatMap(([name, value]) => [value ?? []].flat().map((it) => [name, it]));
+  return new URLSearchParams(pairs);
+}
+
+function unanswered() {
+  const error = Object.assign(new Error("The server does not answer. Is azrun serve still running?"), { offline: true });
+  dispatchEvent(new CustomEvent("unanswered", { detail: error }));
+  return error;
+}
+
 async function request(path, body, signal) {
   const headers = { "Content-Type": "application/json" };
   const options = body ? { method: "POST", headers, body: JSON.stringify(body) } : {};
   const response = await fetch(`api/${path}`, { ...options, signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("The server does not answer. Is azrun serve still running?");
+    throw signal?.aborted ? error : unanswered();
   });
   if (response.ok) return response;
   const text = await response.text();
@@ -12,7 +24,7 @@ async function request(path, body, signal) {
   throw Object.assign(new Error(error), { line });
 }
 
-export const ask = async (path, body) => (await request(path, body)).json();
+export const ask = async (path, body, query) => (await request(query ? `${path}?${queryOf(query)}` : path, body)).json();
 export const askText = async (path, body) => (await request(path, body)).text();
 
 /** Yields each reading of a search as it arrives. Aborting the signal stops the search. */

@@ -3,14 +3,38 @@
 import { ask } from "./api.js";
 
 export class Game {
-  /** `source` names the rules for the server: {variant}, or {variant, toml}. */
+  /** `source` names the rules for the server: {variant, study}, or {variant, toml}. */
   constructor(source, rules, positions) {
     Object.assign(this, { source, rules, positions });
   }
 
-  static async open(source, { fen = null, moves = [], replay = false } = {}) {
-    const rules = await ask("rules", source);
-    return new Game(source, rules, await ask("positions", { ...source, fen, moves, replay }));
+  /** `movers` name who played each move, as far as that is known. */
+  static async open(source, start = {}, movers = []) {
+    const rules = await ask("rules", source), positions = await ask("positions", { ...source, ...start });
+    return new Game(source, rules, positions.map((it, ply) => ({ ...it, by: movers[ply - 1] })));
+  }
+
+  get movers() {
+    return this.positions.slice(1).map(({ by }) => by);
+  }
+
+  moved(white) {
+    return this.positions.slice(0, -1).some((it) => it.white === white);
+  }
+
+  /** All who are known to have moved for that side. */
+  players(white) {
+    return [...new Set(this.movers.filter((by, ply) => by && this.positions[ply].white === white))];
+  }
+
+  /** The number of moves with which both games begin. */
+  shared(other) {
+    const parting = this.positions.findIndex(({ move }, ply) => move?.uci !== other.positions[ply]?.move?.uci);
+    return parting < 0 ? this.length : parting - 1;
+  }
+
+  leadsTo(other) {
+    return this.shared(other) === this.length;
   }
 
   get length() {
@@ -32,9 +56,9 @@ export class Game {
   }
 
   /** The game with a move, in UCI or SAN, in place of whatever followed that ply. */
-  async after(ply, typed) {
-    const added = await ask("positions", { ...this.path(ply), typed, known: ply + 1 });
-    return new Game(this.source, this.rules, [...this.upTo(ply).positions, ...added]);
+  async after(ply, typed, by) {
+    const [added] = await ask("positions", { ...this.path(ply), typed, known: ply + 1 });
+    return new Game(this.source, this.rules, [...this.upTo(ply).positions, { ...added, by }]);
   }
 
   moveNumber(ply) {
@@ -50,9 +74,4 @@ export class Game {
 
 export function statusText({ outcome, white, checked }) {
   return outcome?.text ?? `${white ? "White" : "Black"} to move${checked.length ? ", in check" : ""}`;
-}
-
-/** The address of the Play page with a game on it. */
-export function playLink({ moves = [], ...others }) {
-  return `#play?${new URLSearchParams({ ...others, moves: moves.join(" ") })}`;
 }

@@ -1,41 +1,53 @@
-// Shows the page that the address names: #play, #learn or #draft, with any query after a "?".
+// Shows the page that the address names: #draft, #play or #learn, with any query after a "?".
 
-import { ask } from "./api.js";
+import * as draft from "./design/page.js";
 import { byId, tell } from "./dom.js";
-import * as draft from "./draft.js";
-import * as learn from "./learn.js";
-import * as play from "./play.js";
+import { showHeader } from "./header.js";
+import * as play from "./play/page.js";
+import { addressed, beat, keepBeating, listen, now } from "./pulse.js";
+import * as learn from "./studies/page.js";
 
-const PAGES = new Map(Object.entries({ play, learn, draft }));
-const REPORT_MILLISECONDS = 10_000;
-let current;
+const PAGES = new Map(Object.entries({ draft, play, learn }));
+let current, hasEntered, refusal;
 
-async function readLibrary() {
-  const library = await ask("library");
-  byId("report-link").hidden = !library.report;
-  byId("study-name").textContent = library.study ?? "";
-  return library;
-}
-
-async function route() {
-  const address = location.hash, [, wanted, query] = address.match(/^#?([^?]*)\??(.*)/);
-  const name = PAGES.has(wanted) ? wanted : "play";
+function route() {
+  const wanted = location.hash.slice(1).split("?")[0], name = PAGES.has(wanted) ? wanted : "play";
   current?.leave();
-  current = PAGES.get(name);
-  for (const id of PAGES.keys()) byId(id).hidden = id !== name;
+  [current, hasEntered, refusal] = [PAGES.get(name), false, null];
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
-  tell(byId("trouble"), null);
-  try {
-    const library = await readLibrary();
-    if (address === location.hash) await current.enter(new URLSearchParams(query), library);
-  } catch (error) {
-    tell(byId("trouble"), error.message);
-  }
+  showPage();
+  beat();
 }
 
+/** Only the studies can be shown before the rules are compiled. */
+function showPage() {
+  const waits = Boolean(now.library?.compiling) && current !== learn;
+  byId("compiling").hidden = !waits;
+  for (const [id, page] of PAGES) byId(id).hidden = waits || page !== current;
+  return !waits;
+}
+
+listen(async ({ recovered }) => {
+  const page = current, isReady = showPage() && !now.fault;
+  tell(byId("trouble"), now.fault?.message ?? refusal);
+  showHeader(page === draft);
+  if (!isReady) return;
+  if (hasEntered) return page.refresh?.(recovered);
+  hasEntered = true;
+  try {
+    await page.enter(addressed());
+  } catch (error) {
+    if (page !== current) return;
+    if (error.offline) hasEntered = false;
+    else tell(byId("trouble"), (refusal = error.message));
+  }
+});
+
+// A report names its study before the "#", since it adds the rest of the address itself.
+if (new URLSearchParams(location.search).has("study")) {
+  const [page, query = ""] = (location.hash || "#play").split("?");
+  history.replaceState(null, "", `${location.pathname}${page}?${query}&${location.search.slice(1)}`);
+}
 addEventListener("hashchange", route);
 route();
-// A running study writes its report last.
-setInterval(() => {
-  if (current === learn && byId("report-link").hidden && byId("study-name").textContent) readLibrary().catch(() => {});
-}, REPORT_MILLISECONDS);
+keepBeating();

@@ -1,8 +1,9 @@
 // Draws a board of any size: a button for each square, with pieces, marks and arrows.
 
-import { calm, html, replace, svg } from "./dom.js";
+import { calm, html, replace, svg } from "../dom.js";
 
 const FILES = "abcdefghijkl";
+export const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export function pieceImage(rules, symbol) {
   const image = svg("svg", { class: "piece", viewBox: "0 0 45 45", "aria-hidden": "true" });
@@ -42,6 +43,20 @@ export class Board {
     const { files, ranks } = this.rules;
     const file = number % files, rank = Math.floor(number / files);
     return this.flipped ? [files - 1 - file, rank] : [file, ranks - 1 - rank];
+  }
+
+  focus(square) {
+    for (const other of this.squares) other.tabIndex = other === square ? 0 : -1;
+    square?.focus({ preventScroll: true });
+  }
+
+  /** Moves the focus on from a square. Gives whether the key is an arrow. */
+  walk(from, key) {
+    if (!(key in STEPS)) return false;
+    const wanted = this.place(from).map((it, axis) => it + STEPS[key][axis]).join();
+    const next = this.squares.find((_, number) => this.place(number).join() === wanted);
+    if (next) this.focus(next);
+    return true;
   }
 
   /** `moves` have a `weight` from 0 to 1. A drop gets a ring. */

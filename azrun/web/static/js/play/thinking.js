@@ -1,6 +1,6 @@
 // What a search found: its read on the game, instinct beside search for each move, its main line.
 
-import { html, percent, replace, whole } from "./dom.js";
+import { html, percent, replace, whole } from "../dom.js";
 
 const SIDES = [["white", "White"], ["draw", "Draw"], ["black", "Black"]];
 

@@ -1,12 +1,14 @@
 // The choices beside the board: variant, side, opponent and strength.
 
-import { byId, html, replace, tell, whole } from "./dom.js";
+import { REMOVED, storedDrafts } from "../design/store.js";
+import { byId, html, replace, tell, whole } from "../dom.js";
+import { DRAFT } from "../links.js";
 
-export const DRAFT = ".draft"; // no variant's name starts with a dot
 const NO_NETWORK = "Search without a network";
 const STRENGTHS = [0, 4, 8, 16, 32, 64, 100, 200, 400, 800, 1600, 3200, 6400, 12500, 25000, 50000, 100000];
 
 export class Settings {
+  #source;
   #rules;
   #library;
 
@@ -74,23 +76,59 @@ export class Settings {
     return this.side === "both" || this.side === (white ? "white" : "black");
   }
 
+  /** As the address has them. */
+  get fields() {
+    const { side, simulations, checkpoint, search } = this;
+    const isUsual = checkpoint === (this.#rules.checkpoints[0]?.key ?? null);
+    return { side, simulations, checkpoint: isUsual ? null : checkpoint ?? "", search: search !== "auto" || this.budget.deep_nodes ? search : null };
+  }
+
+  /** Takes them from an address. Gives a sentence for each that cannot be had. */
+  read(query, library, game) {
+    if (!this.#library) this.simulations = library.simulations;
+    this.side = query.get("side");
+    if (query.has("simulations")) this.simulations = Number(query.get("simulations"));
+    // A link that names only simulations means the tree search, however many they are.
+    const isMany = this.simulations * library.nodes_per_simulation >= library.deep_from;
+    this.search = query.get("search") ?? (query.has("simulations") && isMany ? "mcts" : this.search);
+    this.#rules = null;
+    this.fill(library, game);
+    const wanted = query.get("checkpoint");
+    this.checkpoint = wanted;
+    if (wanted === null || wanted === byId("checkpoint").value) return [];
+    return [`The opponent in this link, “${wanted}”, is gone. ${this.opponent} takes its place.`];
+  }
+
+  /** The rules that are chosen in the list. */
+  get source() {
+    const { value } = byId("variant"), draft = value.slice(DRAFT.length + 1);
+    if (value === DRAFT) return this.#source;
+    return value.startsWith(DRAFT) ? { variant: draft, toml: storedDrafts()[draft] ?? "" } : { variant: value, study: this.#source.study };
+  }
+
+  /** Has the list name the rules that are on the board. */
+  showVariant() {
+    if (this.#source) byId("variant").value = "toml" in this.#source ? DRAFT : this.#source.variant;
+  }
+
   /** Lists what can be played, and the networks that know these rules. */
   fill(library, { source, rules }) {
-    const group = (label, names) =>
-      names.length > 0 && html("optgroup", { label }, names.map((name) => new Option(name, name)));
+    const group = (label, options) => options.length > 0 && html("optgroup", { label }, options);
+    const named = (names) => names.map((name) => new Option(name, name));
     const isDraft = "toml" in source, others = library.builtin.filter((name) => !library.studied.includes(name));
+    const drafts = Object.keys(storedDrafts()).filter((name) => !name.startsWith(REMOVED) && !(isDraft && name === source.variant));
     replace(
       byId("variant"),
-      isDraft && new Option(`${rules.name} (your draft)`, DRAFT),
-      group("In this study", library.studied),
-      group("With the shipped agents", others.filter((name) => library.shipped.includes(name))),
-      group("Built in, with an untrained agent", others.filter((name) => !library.shipped.includes(name))),
+      group("Your drafts", [...(isDraft ? [new Option(source.variant, DRAFT)] : []), ...drafts.map((it) => new Option(it, `${DRAFT}/${it}`))]),
+      group(`In ${library.study}`, named(library.studied)),
+      group("Built in", named([...others.filter((it) => library.shipped.includes(it)), ...others.filter((it) => !library.shipped.includes(it))])),
     );
-    byId("variant").value = isDraft ? DRAFT : source.variant;
+    this.#source = source;
+    this.showVariant();
 
     // The latest network is followed as it is replaced. Any other choice is kept.
     const before = this.#rules, chosen = byId("checkpoint");
-    const kept = before?.name === rules.name && chosen.selectedIndex > 0 ? chosen.value : null;
+    const kept = before?.digest === rules.digest && chosen.selectedIndex > 0 ? chosen.value : null;
     this.#rules = rules;
     this.#library = library;
     replace(chosen, rules.checkpoints.map(({ key, label }) => new Option(label, key)), new Option(NO_NETWORK, ""));

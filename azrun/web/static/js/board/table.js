@@ -1,7 +1,7 @@
 // A board between two seats, each with its player's name and hand, and a gauge of the chances.
 
 import { Board, pieceImage } from "./board.js";
-import { html, replace } from "./dom.js";
+import { html, replace } from "../dom.js";
 import { MoveInput } from "./input.js";
 
 const NO_MOVES = [];

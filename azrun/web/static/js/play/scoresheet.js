@@ -1,6 +1,6 @@
 // The list of moves, in two columns.
 
-import { html, replace } from "./dom.js";
+import { html, replace } from "../dom.js";
 
 export function showMoves(list, game, ply, goTo) {
   const rows = [];
@@ -17,4 +17,14 @@ export function showMoves(list, game, ply, goTo) {
 
   const current = list.querySelector("[aria-current]");
   list.scrollTop = ply === game.length ? list.scrollHeight : current ? current.offsetTop - list.clientHeight / 2 : 0;
+}
+
+/** The lines that were left, each by the move at which it parts from this one. */
+export function showLines(root, game, lines, choose) {
+  root.hidden = !lines.length;
+  replace(root, html("span", { class: "soft" }, "Other lines"), lines.map((line) => {
+    const shared = line.shared(game), more = line.length - shared - 1;
+    const text = `${line.moveText(shared)}${more ? ` +${more}` : ""}`;
+    return html("button", { onclick: () => choose(line), title: "Go back to this line" }, text);
+  }));
 }

@@ -1,0 +1,44 @@
+// Asks the server again and again how things stand, and tells those who listen.
+
+import { ask } from "./api.js";
+import { sleep } from "./dom.js";
+
+const BUSY_MILLISECONDS = 1000, IDLE_MILLISECONDS = 3000;
+
+/** The latest answers. `fault` is the error, if there were none. */
+export const now = { library: null, workspace: null, draft: null, fault: null };
+const listeners = [];
+let draftName = () => null, asked = 0;
+
+export const listen = (listener) => listeners.push(listener);
+export const followDraft = (name) => (draftName = name);
+export const addressed = () => new URLSearchParams(location.hash.split("?")[1]);
+
+/** An answer that is on its way may be from before a change that the page has just made. */
+export const distrust = () => ++asked;
+
+export async function beat() {
+  const mine = distrust(), draft = draftName();
+  const questions = [ask("library", null, { study: addressed().get("study") }), ask("workspace", null, { draft })];
+  const found = await Promise.all(questions).then(
+    ([library, workspace]) => ({ library, workspace, draft, fault: null }),
+    (fault) => ({ fault }),
+  );
+  if (mine === asked) announce(found);
+}
+
+function announce(found) {
+  const wasDown = now.fault?.offline;
+  Object.assign(now, found);
+  for (const listener of listeners) listener({ recovered: Boolean(wasDown) && !now.fault });
+}
+
+export async function keepBeating() {
+  addEventListener("unanswered", ({ detail }) => announce({ fault: detail }));
+  document.addEventListener("visibilitychange", () => document.hidden || beat());
+  for (;;) {
+    const isBusy = now.fault || now.library?.compiling || now.workspace?.jobs.some(({ ahead }) => ahead !== null);
+    await sleep(isBusy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
+    if (!document.hidden) await beat();
+  }
+}

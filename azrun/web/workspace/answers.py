@@ -1,0 +1,68 @@
+"""Each kind of job: the command's function, and what the page shows of its result."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+import azrun
+from azrun.events import Listener
+from azrun.store.folder import stored_variant
+from azrun.store.manifest import read_manifest
+from azrun.web.workspace.jobs import Job
+from variants.explain.describe import describe
+from variants.notation.pgn import numbered
+
+Answer = dict[str, Any]
+
+
+def _try(job: Job, workers: int, listener: Listener) -> Answer:
+    folder, minutes = job.out, job.record.order.minutes
+    assert folder is not None
+    report = azrun.try_rules(
+        job.rules_path, out=folder, minutes=minutes, workers=workers, listener=listener
+    )
+    manifest = read_manifest(folder)
+    *earlier, name = manifest.revisions
+    before = stored_variant(folder, manifest, earlier[-1], "skip") if earlier else None
+    rows = report.summary[report.summary["headline"]].to_dict("records")
+    return {
+        "answer": report.answer,
+        "notes": [*report.notes, *filter(None, [report.next_step])],
+        "revision": name,
+        "baseline": manifest.baseline,
+        "changes": describe(job.rules(), before)[1:] if before else [],
+        "figures": {
+            row["variant"]: {
+                "games": int(row["games"]),
+                "white": _interval(row, "white_score"),
+                "draws": _interval(row, "draw_rate"),
+            }
+            for row in rows
+            if row["variant"] in (name, *earlier[-1:], manifest.baseline)
+        },
+    }
+
+
+def _solve(job: Job, workers: int, listener: Listener) -> Answer:
+    rules, order = job.rules(), job.record.order
+    minutes = None if order.material else order.minutes
+    found = azrun.solve(
+        rules, fen=None, minutes=minutes, material=order.material, listener=listener
+    )
+    answer: Answer = {"answer": [found.sentence]}
+    if found.fen and found.line:
+        board = rules.board(found.fen)
+        for san in found.line:
+            board.push_san(san)
+        answer["answer"].append(" ".join(numbered(found.fen, found.line)))
+        answer["game"] = {"fen": found.fen, "moves": [it.uci() for it in board.move_stack]}
+    return answer
+
+
+def _interval(row: dict[Any, Any], key: str) -> list[float | None]:
+    values = (row.get(key + end) for end in ("", "_low", "_high"))
+    return [None if it is None or pd.isna(it) else float(it) for it in values]
+
+
+ANSWERS: dict[str, Callable[[Job, int, Listener], Answer]] = {"try": _try, "solve": _solve}
