@@ -12,6 +12,7 @@ from variants import VariantError
 from variants.language.definition import Definition
 from variants.language.entries import TITLE_RULE, is_title
 from variants.language.keys import SIDES
+from variants.language.validation import validate
 from variants.schema import MAX_FILES, MAX_RANKS, BySide, Piece, Rules, for_side
 
 Word = Annotated[str, Field(max_length=200)]
@@ -68,7 +69,12 @@ class Resize(_Edit):
         if rules.start == "empty":
             return changes
         setup = Setup.of(rules).resized(self.files, self.ranks, rules)
-        return changes | _start(rules, setup, rules.model_copy(update=size))
+        sized = rules.model_copy(update=size)
+        try:
+            validate(sized)
+        except VariantError as error:  # a region no longer fits
+            raise draft.located(error) from None
+        return changes | _start(rules, setup, sized)
 
 
 class Place(_Edit):

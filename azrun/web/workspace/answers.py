@@ -9,6 +9,7 @@ import azrun
 from azrun.events import Listener
 from azrun.store.folder import stored_variant
 from azrun.store.manifest import read_manifest
+from azrun.studies.running import Report
 from azrun.web.workspace.jobs import Job
 from variants.explain.describe import describe
 from variants.notation.pgn import numbered
@@ -44,6 +45,38 @@ def _try(job: Job, workers: int, listener: Listener) -> Answer:
     }
 
 
+def _value(job: Job, workers: int, listener: Listener) -> Answer:
+    order = job.record.order
+    report = azrun.value(
+        job.rules_path,
+        pieces=order.pieces,
+        armies=order.armies,
+        out=job.out,
+        minutes=order.minutes,
+        workers=workers,
+        listener=listener,
+    )
+    return _with_table(report)
+
+
+def _sweep(job: Job, workers: int, listener: Listener) -> Answer:
+    order = job.record.order
+    report = azrun.sweep(
+        job.rules_path,
+        settings=order.settings,
+        starts="all" if order.all_starts else None,
+        out=job.out,
+        minutes=order.minutes,
+        workers=workers,
+        listener=listener,
+    )
+    return _with_table(report)
+
+
+def _with_table(report: Report) -> Answer:
+    return {"answer": report.answer, "notes": report.notes, "table": report.table}
+
+
 def _solve(job: Job, workers: int, listener: Listener) -> Answer:
     rules, order = job.rules(), job.record.order
     minutes = None if order.material else order.minutes
@@ -65,4 +98,9 @@ def _interval(row: dict[Any, Any], key: str) -> list[float | None]:
     return [None if it is None or pd.isna(it) else float(it) for it in values]
 
 
-ANSWERS: dict[str, Callable[[Job, int, Listener], Answer]] = {"try": _try, "solve": _solve}
+ANSWERS: dict[str, Callable[[Job, int, Listener], Answer]] = {
+    "try": _try,
+    "value": _value,
+    "sweep": _sweep,
+    "solve": _solve,
+}

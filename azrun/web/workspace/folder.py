@@ -76,13 +76,13 @@ def _of_job(job: Job, ahead: int | None) -> dict[str, Any]:
     else:
         state = "stopped" if result is None else "failed" if "error" in result else "done"
     progress = (job.told("progress") if state == "running" else None) or {}
-    left = (progress.pop("ends", None) or 0) - time.time()
+    ends = progress.pop("ends", None)
     return record.model_dump() | {
         "number": job.number,
         "study": record.study and f"{SHELF}/{record.study}",
         "toml": job.toml,
         "state": state,
         "ahead": ahead,
-        "progress": progress | {"seconds_left": left if left > 0 else None},
+        "progress": progress | {"seconds_left": ends and max(ends - time.time(), 0)},
         "result": result,
     }

@@ -29,6 +29,7 @@ class Order(BaseModel):
     kind: Literal["try", "value", "sweep", "solve"]
     minutes: float = Field(2, gt=0, le=600)
     pieces: list[Words] = Field([], max_length=40)
+    armies: bool = False
     settings: list[Words] = Field([], max_length=8)  # each KEY=A,B
     all_starts: bool = False
     material: Words | None = None
@@ -165,7 +166,8 @@ class Queue:
             return None
         records = [it.record for it in self.jobs()]
         for it in reversed(records):
-            is_alike = order.kind == "try" or (it.order, it.digest) == (order, digest)
+            question = it.order.model_copy(update={"minutes": order.minutes})
+            is_alike = order.kind == "try" or (question, it.digest) == (order, digest)
             if (it.draft, it.order.kind) == (draft, order.kind) and is_alike:
                 return it.study
         stem, taken = f"{order.kind}-{file_name(draft)}", {it.study for it in records}

@@ -1,14 +1,14 @@
 """A job's events as one bar, with the time that is left."""
 
 import time
-from typing import Any
+from collections import defaultdict
 
 from azrun.events import Event, Notice, Progress, Stage
 from azrun.studies.sizing import TRAINING_SHARE
 from azrun.web.workspace.jobs import Job
 
-_WEIGHTS: dict[Stage, float] = {"training": TRAINING_SHARE, "measuring": 1, "solving": 1}
 _ESTIMATE_AFTER = 0.1  # of the work. Until then, the minutes that were asked for are the estimate
+_MOST_SHOWN = 0.99  # since a report is still to be written
 _TELL_SECONDS = 0.5
 
 
@@ -16,9 +16,11 @@ class Tracker:
     """A listener."""
 
     def __init__(self, job: Job) -> None:
-        self._job, self._began, self._told = job, time.time(), 0.0
-        self._latest: dict[Stage, dict[str, Progress]] = {}
-        self._first: tuple[float, float] | None = None  # the time and share of the first step
+        self._job, self._order, self._told = job, job.record.order, 0.0
+        self._due = time.time() + 60 * self._order.minutes
+        self._latest: dict[Stage, dict[str, Progress]] = defaultdict(dict)
+        self._first: tuple[float, float] | None = None  # the time and the work at the first step
+        self._share: float | None = None
         self.warnings: list[str] = []
 
     def __call__(self, event: Event) -> None:
@@ -27,41 +29,42 @@ class Tracker:
                 self.warnings.append(event.text)
             else:
                 self._tell(event.text)
-            return
-        runs = self._latest.setdefault(event.stage, {})
+        elif event.stage == "solving":  # its "run" says how far the proof is
+            if self._order.kind == "solve":
+                self._advance(event.done / event.total)
+            self._tell(event.run)
+        else:
+            self._follow(event)
+
+    def _follow(self, event: Progress) -> None:
+        runs = self._latest[event.stage]
         before, runs[event.run] = runs.get(event.run), event
-        if event.stage == "solving":
-            self._latest["solving"] = {event.run: event}  # its "run" says how far the proof is
-        elif before is None:
-            return  # the runs are still being announced
-        self._first = self._first or (time.time(), self._share())
+        if before is None or event.done == before.done:
+            return  # the runs are being announced
+        trained, measured = self._done("training"), self._done("measuring")
+        self._advance(TRAINING_SHARE * trained + (1 - TRAINING_SHARE) * measured)
         if time.time() - self._told >= _TELL_SECONDS or event.done >= event.total:
-            self._tell(event.run if event.stage == "solving" else self._doing())
+            self._tell("Training the agents." if trained < 1 else "The agents are playing.")
 
-    def _doing(self) -> str:
-        is_training = "training" in self._latest and self._share_of("training") < 1
-        return "Training the agents." if is_training else "The agents are playing."
-
-    def _share_of(self, stage: Stage) -> float:
+    def _done(self, stage: Stage) -> float:
         runs = self._latest[stage].values()
         total = sum(it.total for it in runs)
-        return min(sum(it.done for it in runs) / total, 1) if total else 1
+        return sum(it.done for it in runs) / total if total else float(bool(runs))
 
-    def _share(self) -> float:
-        done = sum(_WEIGHTS[it] * self._share_of(it) for it in self._latest)
-        return done / sum(_WEIGHTS[it] for it in self._latest)
+    def _advance(self, work: float) -> None:
+        """What earlier commands did in the folder is no part of this job."""
+        now = time.time()
+        since, before = self._first = self._first or (now, work)
+        share = (work - before) / (1 - before) if before < 1 else 1
+        self._share = min(max(share, self._share or 0), _MOST_SHOWN)
+        if share >= _ESTIMATE_AFTER:
+            # A valuation or a sweep adds rounds until its minutes are spent.
+            least = self._due if self._order.kind in ("value", "sweep") else 0
+            self._due = max(since + (now - since) / share, least)
 
     def _tell(self, text: str) -> None:
-        """`ends` is a time on this machine's clock."""
-        self._told, order = time.time(), self._job.record.order
-        ends = None if order.material else self._began + 60 * order.minutes
-        told: dict[str, Any] = {"text": text, "share": None, "ends": ends}
-        if self._first:
-            # What earlier commands did in the folder is no part of this job.
-            since, before = self._first
-            told["share"] = share = (
-                max(self._share() - before, 0) / (1 - before) if before < 1 else 1
-            )
-            if share >= _ESTIMATE_AFTER:
-                told["ends"] = since + (self._told - since) / share
-        self._job.tell("progress", told)
+        """`ends` is a time on this machine's clock. Working out some material has no budget."""
+        self._told = time.time()
+        is_unknown = self._order.material and (self._share or 0) < _ESTIMATE_AFTER
+        ends = None if is_unknown else self._due
+        self._job.tell("progress", {"text": text, "share": self._share, "ends": ends})

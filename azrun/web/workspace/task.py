@@ -9,6 +9,7 @@ from typing import Any
 
 from analysis.data import AnalysisError
 from azrun.errors import StudyError
+from azrun.events import Notice
 from azrun.web.workspace.answers import ANSWERS
 from azrun.web.workspace.jobs import Job
 from azrun.web.workspace.progress import Tracker
@@ -17,6 +18,7 @@ from variants import FenError, VariantError
 
 def perform(job: Job, workers: int) -> dict[str, Any]:
     tracker = Tracker(job)
+    tracker(Notice("Getting ready."))
     try:
         job.rules()  # the commands read the file, and would run its hooks if it had any
         result = ANSWERS[job.record.order.kind](job, workers, tracker)

@@ -13,9 +13,10 @@ from azrun.networks.resnet.network import ResNetwork
 
 
 @pytest.fixture
-def cold(monkeypatch):
+def cold(monkeypatch, tmp_path):
     """The shipped agents pass for ResNets whose kernels are missing. Lists what is compiled."""
     compiled = []
+    monkeypatch.setattr("azrun.web.workspace.folder.DEFAULT_FOLDER", tmp_path / "workspace")
     monkeypatch.setattr(FastNetwork, "compile", ResNetwork.compile)
     monkeypatch.setattr(speed, "is_compiled", lambda: bool(compiled))
     monkeypatch.setattr(speed, "warm_up", lambda variant: compiled.append(variant.name))

@@ -2,9 +2,11 @@
 
 import http.client
 import json
+import os
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -37,14 +39,20 @@ class Study:
 
 
 class Server:
-    def __init__(self, port):
+    def __init__(self, port, pid, workspace):
         self.port, self.url = port, f"http://127.0.0.1:{port}/"
+        self.pid, self.workspace = pid, workspace.resolve()
 
     def send(self, path, body=None, **headers):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
         text = json.dumps(body).encode() if isinstance(body, dict) else body
         connection.request("GET" if body is None else "POST", path, text, headers)
         return connection.getresponse()
+
+    def change(self, route, **body):
+        """As the page would. The status, and the answer."""
+        with self.send(f"/api/workspace/{route}", body, Origin=self.url[:-1]) as response:
+            return response.status, json.loads(response.read())
 
     def ask(self, route, **body):
         """The status, and the last line of JSON."""
@@ -59,17 +67,29 @@ def study(tmp_path_factory):
     return study
 
 
-@pytest.fixture(scope="session")
-def server(study):
-    command = [sys.executable, "-m", "azrun", "serve", str(study.folder), "--port", "0"]
-    root = Path(azrun.__file__).parents[1]
+@contextmanager
+def serving(home, *arguments, **environment):
+    """`azrun serve` with `home` for its current folder, and a workspace there."""
+    command = [sys.executable, "-m", "tests.azrun.support.hasty", "serve", "--port", "0"]
+    command += ["--workspace", "workspace", "--workers", "1", *map(str, arguments)]
+    paths = [str(Path(azrun.__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
+    environment = os.environ | environment | {"PYTHONPATH": os.pathsep.join(paths)}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=root, text=True, **pipes) as process:
+    with subprocess.Popen(command, cwd=home, env=environment, text=True, **pipes) as process:
         try:
-            yield Server(int(re.search(r"127\.0\.0\.1:(\d+)", process.stdout.readline())[1]))
+            found = (re.search(r"127\.0\.0\.1:(\d+)", line) for line in process.stdout)
+            server = Server(int(next(filter(None, found))[1]), process.pid, home / "workspace")
+            yield server
         finally:
             process.terminate()
-        assert process.stderr.read().strip() == "Stopped."
+        server.complaints = process.stderr.read().strip()
+
+
+@pytest.fixture(scope="session")
+def server(study, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("served"), study.folder) as server:
+        yield server
+    assert server.complaints == "Stopped."
 
 
 @pytest.fixture

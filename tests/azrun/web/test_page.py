@@ -1,80 +1,15 @@
-"""The web app in headless Chromium."""
+"""The Play page, in headless Chromium."""
 
 import io
 import re
-import shutil
-from pathlib import Path
-from urllib.parse import urlencode
 
 import chess.pgn
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import variants
-from azrun.events import Progress
-from azrun.store import recent_game
-from azrun.store.files import read_lines
-from azrun.store.manifest import read_manifest
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-expect.set_options(timeout=20_000)
-
-
-class Visitor:
-    def __init__(self, page, server):
-        self.page, self.server, self.trouble = page, server, []
-        page.on("pageerror", self.trouble.append)
-        page.on("console", lambda it: "status of 400" in it.text or self.trouble.append(it.text))
-        page.on("request", lambda it: server.url in it.url or self.trouble.append(it.url))
-
-    def __call__(self, selector):
-        return self.page.locator(selector)
-
-    def open(self, variant, side="both", simulations=4, **query):
-        self.page.goto("about:blank")
-        query |= {"variant": variant, "side": side, "simulations": simulations}
-        self.page.goto(f"{self.server.url}#play?{urlencode(query)}")
-        expect(self("#variant")).to_have_value(variant)
-
-    def square(self, name):
-        return self(f'main:not([hidden]) [data-name="{name}"]')
-
-    def centre(self, selector):
-        box = self(selector).bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-    def click(self, *names, tap=False):
-        """At the square's place on the screen, which is much cheaper than a locator's click."""
-        for name in names:
-            place = self.centre(f'main:not([hidden]) [data-name="{name}"]')
-            (self.page.touchscreen.tap if tap else self.page.mouse.click)(*place)
-
-    def played(self, san):
-        expect(self("#moves [aria-current]")).to_have_text(san)
-
-    def download(self, selector):
-        with self.page.expect_download() as started:
-            self.page.click(selector)
-        return started.value.suggested_filename, Path(started.value.path()).read_text()
-
-
-@pytest.fixture(scope="module")
-def shared(server):
-    if CHROMIUM is None:
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        yield Visitor(browser.new_page(has_touch=True, reduced_motion="reduce"), server)
-        browser.close()
-
-
-@pytest.fixture
-def app(shared):
-    """Any error in the page, or any request to another server, fails the test."""
-    shared.trouble.clear()
-    shared.page.set_viewport_size({"width": 1200, "height": 700})
-    yield shared
-    assert not shared.trouble
+OPENING = "e2e4 e7e5 g1f3 b8c6"
 
 
 def test_a_whole_game_with_a_promotion_by_click_drag_and_keys(app):
@@ -155,7 +90,9 @@ def test_a_shogi_promotion_and_a_drop_by_touch_on_a_phone(app):
     app.open("shogi", moves="c3c4 g7g6")
     expect(app(".legend li").filter(has_text="lance").first).to_be_visible()
     app.click("b2", "h8", tap=True)
-    expect(app(".picker button")).to_have_count(2)
+    expect(app(".picker button")).to_have_text(["Promote", "Do not promote"])
+    expect(app(".picker button").first).to_be_focused()
+    expect(app(".picker .piece")).to_have_count(2)
     app.page.tap('.picker [title="white horse"]')
     expect(app.square("h8")).to_have_attribute("data-piece", "+B")
     app.click("g9", "h8", tap=True)
@@ -182,16 +119,6 @@ def test_connect_four_against_search_to_the_end(app):
     assert app("#fen").input_value() == board.fen()
 
 
-def test_castling_and_taking_the_rook_share_their_squares(app):
-    app.page.goto(f"{app.server.url}#draft")
-    app.page.fill("#draft-text", 'extends = "self-capture"\nstart = "4k3/8/8/8/8/8/8/5KR1 w K"')
-    expect(app("#draft .piece")).to_have_count(3)
-    app.click("f1", "g1")
-    assert set(app(".picker span").all_inner_texts()) == {"O-O", "Kxg1"}
-    app.page.click(".picker >> text=O-O")
-    expect(app("#draft-status")).to_contain_text("1. O-O")
-
-
 def test_a_shuffled_start_is_drawn_once_for_each_game(app, server):
     assert len({server.ask("positions", variant="chess960")[1][0]["fen"] for _ in range(6)}) > 1
     app.open("chess960")
@@ -199,78 +126,6 @@ def test_a_shuffled_start_is_drawn_once_for_each_game(app, server):
     app.click("e2", "e4")
     app.played("e4")
     assert app("#fen").input_value().startswith(back_rank)
-
-
-def test_a_broken_rule_file_is_explained_then_mended_played_and_downloaded(app):
-    page = app.page
-    page.goto(f"{app.server.url}#draft")
-    page.fill("#draft-text", 'extends = "classical"\nstalemat = "draw"')
-    expect(app("#draft-error")).to_contain_text(re.compile("line 2.*stalemate"))
-    expect(app("#draft-lines .faulty")).to_have_text("2")
-
-    text = (
-        'extends = "torpedo"\ndescription = "<b>Big</b>"\nfiles = 12\nranks = 10\n'
-        'castling = false\nstart = "k11/12/12/12/12/12/12/11P/12/K11 w"\n'
-    )
-    page.fill("#draft-name", "big board")
-    page.fill("#draft-text", text)
-    expect(app("#draft .square")).to_have_count(120)
-    expect(app("#draft-about")).to_contain_text(re.compile("<b>Big</b>.*12 files and 10 ranks"))
-    expect(app("#draft-command")).to_have_text("azrun study quick --variants 'big board.toml'")
-    assert app.download("#draft-download") == ("big board.toml", text)
-    app.click("l3", "l5")
-    expect(app("#draft-status")).to_have_text("1. l5 · Black to move")
-
-    page.click("#draft-play")
-    app.played("l5")
-    app.click("a10", "b10")
-    expect(app("#moves button")).to_have_count(3)
-
-
-def test_the_report_opens_its_games_on_the_board_only_when_served(app, study):
-    page = app.page
-    app.open("gardner")
-    page.click("#report-link")
-    page.click("#last")
-    moves, pieces = app("#moves button").all_inner_texts(), app("#board .piece").count()
-    page.click("#open-game")
-    expect(app("#play #moves button")).to_have_text(moves)
-    expect(app("#play .board .piece")).to_have_count(pieces)
-    file = (study.folder / "report/index.html").as_uri()
-    page.goto(file)
-    app.trouble.remove(file)
-    expect(app("#board .piece")).to_have_count(20)
-    assert app("#open-game").count() == 0
-
-
-def test_a_live_run_is_followed(app, study):
-    """The study runs in this process, and waits at two generations while the page catches up."""
-    seen = []
-
-    def look(event):
-        if not (isinstance(event, Progress) and event.stage == "training"):
-            return
-        if event.done not in (500, 700) or event.done in seen:
-            return
-        if not seen:
-            app.page.goto(f"{app.server.url}#learn")
-        seen.append(event.done)
-        (run,) = read_manifest(study.folder).runs(study.folder)
-        logged = read_lines(run.log_path)[-1]
-        expect(app("#figures dd").first).to_have_text(f"{logged['games']:,}")
-        expect(app("#learn-state")).to_contain_text("Running")
-        expect(app("#runs")).to_contain_text(re.compile(r"training \d+%.* left"))
-        expect(app("#chart-policy")).to_contain_text(f"{logged['policy_loss']:.3f}")
-        expect(app("#chart-draws .u-value").last).to_have_text(re.compile(r"\d+%"))
-        expect(app("#chart-scores")).to_contain_text(re.compile(r"Rollout MCTS\d+%"))
-        if len(seen) == 1:
-            generation = recent_game.load(run).generation
-            expect(app("#recent-text")).to_contain_text(f"Generation {generation} ")
-            assert app("#recent-table .piece").count() >= 2
-
-    study.run(800, look, report=False)
-    assert seen == [500, 700]
-    expect(app("#learn-state")).to_contain_text("Finished")
 
 
 def test_a_high_strength_searches_deeply_and_still_shows_candidates_and_a_line(app):
@@ -283,3 +138,139 @@ def test_a_high_strength_searches_deeply_and_still_shows_candidates_and_a_line(a
     assert sum(bool(it) for it in app("#thinking td.value").all_inner_texts()) >= 4
     app.page.reload()
     expect(app("#strength-text")).to_have_text("12,800 deep nodes")
+
+
+@pytest.mark.parametrize(
+    ("start", "rules", "square", "choices"),
+    [
+        ("4k3/8/8/8/8/8/8/1K5R w K", "chess960", "g1", []),
+        ("4k3/8/8/8/8/8/8/5K1R w K", "chess960", "g1", ["Castle", "Kg1"]),
+        ("4k3/8/8/8/8/8/8/5KR1 w K", "self-capture", "g1", ["Castle", "Kxg1"]),
+    ],
+)
+def test_the_kings_move_to_its_castling_square_castles_or_asks(app, start, rules, square, choices):
+    app.open(".draft", toml=f'extends = "{rules}"\nshuffle = "none"\nstart = "{start}"')
+    app('#play [data-piece="K"]').click()
+    app.click(square)
+    if choices:
+        expect(app(".picker button")).to_have_text(choices)
+        app.page.click(".picker >> text=Castle")
+    app.played("O-O")
+
+
+def test_arrow_keys_step_through_the_game_wherever_the_last_click_was(app):
+    app.open("classical", "white", moves=OPENING)
+    app.page.check('#side [value="both"]')
+    for key, san in [("ArrowLeft", "Nf3"), ("ArrowLeft", "e5"), ("ArrowRight", "Nf3")]:
+        app.page.keyboard.press(key)
+        app.played(san)
+    app("#variant").press("ArrowLeft")
+    app.played("e5")
+    expect(app("#side :checked")).to_have_value("both")
+    app.moves("e4 e5 Nf3 Nc6")
+
+
+def test_no_click_or_key_loses_a_game(app):
+    page, game = app.page, "e4 e5 Nf3 Nc6"
+    app.open("classical", moves=OPENING)
+    page.click("#new-game")
+    app.moves("")
+    page.click("#undo")
+    app.moves(game)
+
+    app("#variant").press("ArrowDown")
+    app.moves("")
+    app("#variant").press("ArrowUp")
+    page.wait_for_url(re.compile("variant=classical.*moves=$"))
+    page.go_back()
+    app.moves(game)
+
+    app("#fen").press("Enter")
+    page.click("#first")
+    page.check('#side [value="black"]')
+    expect(app("#retry")).to_be_visible()
+    app.moves(game)
+
+
+def test_a_move_from_an_earlier_position_keeps_the_old_line(app):
+    app.open("classical", moves=OPENING)
+    app.page.click("#moves >> text=e5")
+    app.type("bc4", "D6")
+    app.moves("e4 e5 Bc4 d6")
+    app.page.reload()
+    app.page.click("#lines >> text=2. Nf3 +1")
+    app.moves("e4 e5 Nf3 Nc6")
+    app.page.click("#undo")
+    expect(app("#lines button")).to_have_text(["2… Nc6", "2. Bc4 +1"])
+    app.page.go_back()
+    app.moves("e4 e5 Nf3 Nc6")
+
+
+def test_a_review_has_arrows_everywhere_and_never_an_outdated_search(app):
+    app.open("gardner", "white", 8)
+    app.type("a3")
+    expect(app("#moves button")).to_have_count(2)
+    app.page.check('#side [value="both"]')
+    for strength, effort in [("2", "8 simulations"), ("3", "16 simulations")]:
+        app("#strength").fill(strength)
+        for button in ("#last", "#back", "#first"):
+            app(button).dispatch_event("click")
+            expect(app("#thinking h2")).to_have_text("In this position")
+            expect(app("#thinking .effort")).to_contain_text(effort)
+            assert app("#play .arrows path").count() > 0
+    with app.page.expect_request("**/api/search") as sent:
+        app.page.select_option("#checkpoint", "run-1/100")
+    assert sent.value.post_data_json["checkpoint"] == "run-1/100"
+
+
+def test_the_names_are_of_those_who_played(app):
+    app.open("gardner", "white", 200, fen="4r/5/k4/5/1K3 w", checkpoint="run-1/400")
+    app.type("Ka1")
+    expect(app("#status")).to_have_text("Black wins by checkmate")
+    app.page.check('#side [value="black"]')
+    app.page.select_option("#checkpoint", "run-1/100")
+    app.page.reload()
+    expect(app("#play .player")).to_have_text(["You", "azrun · Run 1 · 400 positions"])
+    tags = chess.pgn.read_headers(io.StringIO(app.download("#pgn")[1]))
+    assert (tags["White"], tags["Black"]) == ("Player", "azrun, Run 1, 400 positions")
+
+
+def test_a_position_that_is_being_set_up_waits_for_the_user(app):
+    app.open("gardner", "neither")
+    app.page.fill("#fen", "k4/5/K4/5/4R b")
+    app("#moves button").nth(app("#moves button").count()).wait_for()
+    expect(app("#fen")).to_have_value("k4/5/K4/5/4R b")
+    app.page.keyboard.press("Enter")
+    expect(app("#play .board .piece")).to_have_count(3)
+    expect(app("#status")).to_have_text("Black to move")
+    app.moves("")
+    app.page.click("#retry")
+    expect(app("#moves button").first).to_have_text("Kb5")
+
+
+def test_a_damaged_bookmark_keeps_what_it_can_and_says_so(app):
+    app.open("classical", "white", moves="e2e4 e7e5 g1f3 e5e4 d2d4", checkpoint="run-9/1")
+    app.moves("e4 e5 Nf3")
+    expect(app("#game-notice")).to_contain_text(re.compile("e5e4.*3 of its 5.*run-9/1.*Shipped 1"))
+    expect(app("#retry")).to_be_visible()
+
+
+def test_without_the_server_the_page_stays_true_and_then_recovers(app):
+    app.open("gardner", moves="a2a3")
+    app.cut_off()
+    app.page.select_option("#variant", "shogi")
+    expect(app("#trouble")).to_contain_text("does not answer")
+    expect(app("#variant")).to_have_value("gardner")
+    app.page.unroute_all()
+    expect(app("#trouble")).to_be_hidden()
+    app.type("bxa3")
+    app.moves("a3 bxa3")
+
+
+def test_a_phone_on_its_side_shows_the_whole_board(app):
+    app.page.set_viewport_size({"width": 740, "height": 360})
+    app.open("shogi")
+    app.page.evaluate("scrollTo(0, 0)")
+    for part in (".board", ".seat.near", "#undo"):
+        expect(app(f"#play {part}")).to_be_in_viewport(ratio=0.99)
+    assert app("#play .board").bounding_box()["height"] > 240

@@ -1,16 +1,20 @@
 import json
 import os
+import shutil
 import socket
 
+import numpy as np
 import pytest
 
 from azrun.errors import StudyError
 from azrun.store import shipped
-from azrun.web import requests, views
+from azrun.store.manifest import read_manifest
+from azrun.web import gains, requests, views
 from azrun.web import server as serving
 from azrun.web.guard import Hosts
 from azrun.web.library import Library
 from azrun.web.readers import Readers
+from azrun.web.shelf import Shelf
 
 
 def test_other_hosts_and_origins_are_refused(server):
@@ -142,7 +146,7 @@ def test_a_draft_can_start_from_a_built_in_variant(server):
 )
 def test_the_row_that_ends_a_game_is_marked(fen, move, row):
     ask = requests.PositionsRequest(variant="connect-four", fen=fen, moves=[move])
-    before, after = views.positions(ask.entry(Library(None)), ask)
+    before, after = views.positions(ask.entry(Shelf(Library(None))), ask)
     assert (before["row"], after["row"]) == ([], row)
 
 
@@ -162,3 +166,36 @@ def test_instinct_is_the_network_alone_and_search_finds_the_mate(server):
         mate = read(checkpoint, 200, fen="4r/5/k4/5/K4 b")
         assert (mate["line"], mate["plies_to_end"]) == ("1... Re1#", 1)
         assert (mate["chances"], mate["candidates"][0]["white_score"]) == ([0, 0, 1], 0)
+
+
+def test_a_folder_is_served_if_it_has_a_report_or_may_yet_become_a_study(study, tmp_path):
+    assert "waits" in Library(tmp_path / "later").notices()[0]
+    (tmp_path / "notes.txt").touch()
+    with pytest.raises(StudyError, match="not a study's folder"):
+        Library(tmp_path)
+    shutil.copytree(study.folder / "report", tmp_path / "report")
+    assert Library(tmp_path).contents()["report_is_current"]
+
+
+def test_a_study_is_found_by_its_key_and_never_by_a_path(server, study):
+    for key in (str(study.folder), f"workspace/../../../{study.folder.parent.name}/study"):
+        assert "no study" in server.ask("rules", variant="gardner", study=key)[1]["error"]
+    assert server.send("/studies/workspace/../index.html").status == 400
+
+
+def test_a_run_is_scored_against_the_network_that_it_began_with(study, monkeypatch):
+    played = []
+
+    def play(variant, weights, start, *others):
+        played.append((weights["rows"].tobytes(), start["rows"].tobytes()))
+        return np.array([1, 0.5])
+
+    monkeypatch.setattr(gains, "play_pairs", play)
+    library, tally = Library(study.folder), gains.Gains()
+    (run,) = read_manifest(study.folder).runs(study.folder)
+    for _ in range(8):  # a checkpoint at a time
+        points = tally.more(library, run.name)["points"]
+    assert (points[0]["positions"], points[-1]["games"]) == (100, 200)
+    assert points[-1]["score"].estimate == 0.75
+    checkpoints, starts = map(set, zip(*played, strict=True))
+    assert (len(checkpoints), len(starts), starts & checkpoints) == (len(points), 1, set())

@@ -14,11 +14,9 @@ export const listen = (listener) => listeners.push(listener);
 export const followDraft = (name) => (draftName = name);
 export const addressed = () => new URLSearchParams(location.hash.split("?")[1]);
 
-/** An answer that is on its way may be from before a change that the page has just made. */
-export const distrust = () => ++asked;
-
+/** Answers that are still on their way are dropped: they may be from before a change. */
 export async function beat() {
-  const mine = distrust(), draft = draftName();
+  const mine = ++asked, draft = draftName();
   const questions = [ask("library", null, { study: addressed().get("study") }), ask("workspace", null, { draft })];
   const found = await Promise.all(questions).then(
     ([library, workspace]) => ({ library, workspace, draft, fault: null }),

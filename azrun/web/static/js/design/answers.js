@@ -39,7 +39,7 @@ function answer(job, digest) {
     html("div", { class: "split" }, html("h2", {}, TITLES[job.order.kind]), html("span", { class: job.digest === digest ? "soft" : "outdated" }, subject)),
     html("p", { class: "lead" }, first),
     rest.map((it) => html("p", {}, it)),
-    table && grid(table.columns, table.rows.map((row) => html("tr", {}, row.map((it) => html("td", {}, it))))),
+    table?.length > 1 && grid(table[0], table.slice(1).map((row) => html("tr", {}, row.map((it) => html("td", {}, it))))),
     caveats.length > 0 && html("details", {}, html("summary", {}, "Notes"), list(caveats)),
     html(
       "p",

@@ -83,7 +83,6 @@ export class Draft {
   }
 
   async rename(to) {
-    await this.save(true);
     await this.#inTurn(async () => {
       inTab.remove(this.#stepsKey);
       this.name = (await rename(this.name, to)).name;

@@ -91,7 +91,7 @@ export class Editor {
     tell(byId("edit-error"), null);
     this.#text.mark(line);
     for (const node of document.querySelectorAll("#draft .visual")) node.inert = !design;
-    byId("draft-about").hidden = byId("draft-command").parentNode.hidden = !rules;
+    byId("english").hidden = byId("draft-command").parentNode.hidden = !rules;
     this.#draw();
     if (rules) showRules(byId("draft-about"), { ...rules, legend: [] });
     byId("draft-command").textContent = rules?.command ?? "";

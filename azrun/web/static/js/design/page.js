@@ -3,7 +3,7 @@
 import { ask } from "../api.js";
 import { byId, download, fill, html, redraw, tell } from "../dom.js";
 import { draftLink, playLink } from "../links.js";
-import { beat, followDraft, now } from "../pulse.js";
+import { addressed, beat, followDraft, now } from "../pulse.js";
 import { inBrowser } from "../storage.js";
 import { showAnswers } from "./answers.js";
 import { Draft } from "./draft.js";
@@ -15,7 +15,7 @@ import { REMOVED, save, stem, storedDrafts } from "./store.js";
 
 const LATEST = "azrun-latest-draft";
 const NEW_NAME = "my-variant";
-const NEW_TEXT = `# Write only what differs from the parent. Your comments are kept.
+const NEW_TEXT = `# What differs from the parent.
 version = 1
 extends = "classical"
 `;
@@ -36,6 +36,7 @@ export async function enter(query) {
   tell(byId("draft-notice"), wanted && wanted !== name && `There is no draft “${wanted}”.`);
   for (const id of ["name-error", "work-error"]) tell(byId(id), null);
   byId("draft-name").value = stem(draft.name);
+  showAddress(wanted);
   draw();
   await Promise.all([editor.open(draft), beat()]);
 }
@@ -54,17 +55,21 @@ export function refresh(recovered) {
 
 function saved(error, formerName) {
   savingFault = error;
+  showAddress(formerName);
   if (formerName) tell(byId("draft-notice"), `“${formerName}” was changed elsewhere meanwhile, so your edit is kept as “${draft.name}”.`);
   draw();
+}
+
+/** Unless the address has moved on to another page or draft than `former`. */
+function showAddress(former) {
+  if (!draft?.isStored || !location.hash.startsWith("#draft") || ![null, former].includes(addressed().get("name"))) return;
+  history.replaceState(null, "", draftLink(draft.name));
+  inBrowser.set(LATEST, draft.name);
 }
 
 function draw() {
   if (!draft || !isOnShow) return;
   const { folder, off, jobs } = now.workspace, { name } = draft, isRemoved = name.startsWith(REMOVED);
-  if (draft.isStored && location.hash !== draftLink(name) && location.hash.startsWith("#draft")) {
-    history.replaceState(null, "", draftLink(name));
-    inBrowser.set(LATEST, name);
-  }
   showDrafts([...new Set([...Object.keys(storedDrafts()), name])].sort());
   if (byId("name-error").hidden) fill(byId("draft-name"), stem(name));
   byId("draft-undo").disabled = !draft.can("undo");
@@ -124,7 +129,10 @@ async function create(name, text) {
 }
 
 async function rename(to) {
+  await draft.save(true);
+  const former = draft.name;
   await draft.rename(to);
+  showAddress(former);
   await Promise.all([editor.read(), beat()]);
 }
 

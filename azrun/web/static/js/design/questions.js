@@ -6,7 +6,7 @@ const lines = (text) => text.split("\n").map((it) => it.trim()).filter(Boolean);
 
 const ORDERS = {
   try: () => ({}),
-  value: () => ({ pieces: byId("value-pieces").value.split(/[\s,]+/).filter(Boolean) }),
+  value: () => ({ pieces: byId("value-pieces").value.split(/[\s,]+/).filter(Boolean), armies: byId("value-armies").checked }),
   sweep: () => ({ settings: lines(byId("sweep-settings").value), all_starts: byId("sweep-starts").checked }),
   solve: () => ({ material: byId("solve-material").value.trim() || null }),
 };

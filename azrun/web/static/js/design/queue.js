@@ -28,7 +28,7 @@ export function showQueue(jobs, stop) {
     if (share == null) bar.removeAttribute("value");
     else bar.value = share;
     doing.textContent = job.ahead ? `Waiting for ${job.ahead === 1 ? "one job" : `${job.ahead} jobs`}.` : text ?? "Getting ready.";
-    left.textContent = [share != null && percent(share), seconds && `about ${duration(seconds)} left`].filter(Boolean).join(" · ");
+    left.textContent = [share != null && percent(share), seconds === 0 ? "longer than planned" : seconds && `about ${duration(seconds)} left`].filter(Boolean).join(" · ");
   }
   root.hidden = !pending.length;
 }

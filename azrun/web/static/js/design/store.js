@@ -1,7 +1,7 @@
 // Where drafts are kept: in the server's workspace, or in this browser if that is closed.
 
 import { ask } from "../api.js";
-import { distrust, now } from "../pulse.js";
+import { beat, now } from "../pulse.js";
 import { inBrowser } from "../storage.js";
 
 export const REMOVED = "removed/"; // begins the name of a draft that was put away
@@ -24,7 +24,7 @@ async function change(route, body, here, gone = null) {
   delete drafts[gone];
   drafts[answer.name] = text;
   if (off) inBrowser.set(KEPT_HERE, drafts);
-  distrust();
+  beat();
   return answer;
 }
 
