@@ -27,12 +27,12 @@ def idle(folder):
 
 
 def work(folder):
-    import pytest
-
+    import analysis
+    from azrun.studies import revisions, running, sizing
+    from azrun.studies.study_file import read_study_file
     from azrun.web.workspace import task
     from azrun.web.workspace.jobs import Job
-    from tests.azrun.studies.test_revisions import shorten
-    from tests.azrun.support.lab import Lab
+    from tests.azrun.support.lab import InThisProcess, Lab
 
     def tell(job, what, content):
         really_tell(job, what, content)
@@ -40,7 +40,15 @@ def work(folder):
             time.sleep(0.1)
 
     really_tell, Job.tell = Job.tell, tell
-    shorten(pytest.MonkeyPatch(), Lab(folder))
+    none = ["lines", "sound_lines", "match_games", "distance_lines", "best_play_simulations"]
+    file = Lab(folder).file(
+        training={"checkpoints": 1, "first_generation": 1000, "largest_generation": 1000},
+        measure=dict.fromkeys([*none, "ending_games"], 0),
+    )
+    revisions.read_study_file, running.WorkerPool = lambda _: read_study_file(file), InThisProcess
+    sizing._cost, sizing.Time.left = lambda *_: sizing.Cost(1, 1), lambda _: 0
+    if not Job.read(folder).out.exists():  # drawing the report is the dearest part, so once will do
+        analysis.write_report = lambda data, folder: folder
     task.main()
 
 
