@@ -22,6 +22,7 @@ def changed(variant: Variant, keys: dict[str, Any], source: str, name: str = "")
     parent = Definition(variant.name, "", Document(variant.name, {}, {}), own, ())
     document = Document(source, keys, {})
     child = Definition(name or variant.name, "", document, read_entries(document), (parent,))
+    child.rules  # noqa: B018 (or `build_variant` would name the source twice)
     return build_variant(child, [variant])
 
 
@@ -42,5 +43,9 @@ def with_cells(variant: Variant, position: Position, changes: Mapping[int, int])
     """By square; 0 empties it. A right to castle goes with the piece that held it."""
     found, cells = position.copy(), position["cells"].tolist()
     variant.fens.place(found, [changes.get(square, it) for square, it in enumerate(cells)])
-    found["castlers"] = pack(unpack(position["castlers"]) & ~mask(changes))
+    castlers = unpack(position["castlers"]) & ~mask(changes)
+    for side, king in enumerate(position["castling_king"].tolist()):
+        if king in changes:
+            castlers &= ~unpack(position["pieces"][side])
+    found["castlers"] = pack(castlers)
     return found
