@@ -73,13 +73,12 @@ def _start(rules: Rules, board: Board) -> Iterator[str]:
 
 
 def _missing_royal(rules: Rules, board: Board, side: int) -> Iterator[str]:
-    """A side that loses by extinction, as a horde does, needs none."""
+    """Where extinction ends the game, as for a horde, a side needs none."""
     white = side == WHITE
     royals = [name for name, piece in rules.pieces.items() if for_side(piece.royal, side)]
     own = {piece.name for piece in board.piece_map().values() if piece.white == white}
     own |= {name for name, count in board.hand(white).items() if count}
-    can_die_out = rules.extinction and for_side(rules.extinction.pieces, side)
-    if royals and own.isdisjoint(royals) and not can_die_out:
+    if royals and own.isdisjoint(royals) and rules.extinction is None:
         yield f"There is no {listed(royals, 'or')} in the start, and so none to checkmate."
 
 
