@@ -22,7 +22,7 @@ CURVES = ("positions", "games", "policy_loss", "value_loss", "draw_rate")
 
 
 def overview(library: Library, chosen: str | None) -> dict[str, Any]:
-    """Every run's progress, and the curves of one: by default, the first that is training."""
+    """Every run's progress, and the curves of one: by default, one that is training."""
     folder, manifest = library.folder, library.manifest()
     if folder is None:
         raise StudyError("No study was given. Start the server with one: azrun serve DIR")
@@ -34,7 +34,8 @@ def overview(library: Library, chosen: str | None) -> dict[str, Any]:
     runs = {run.name: run for run in manifest.all_runs(folder)}
     if chosen is None or chosen not in runs:
         training = [it.name for it in now.runs if it.stage == "training" and it.name in runs]
-        chosen = [*training, manifest.runs(folder)[0].name][0]
+        revised = [it.name for it in runs.values() if it.variant in manifest.revisions[-1:]]
+        chosen = [*training, *revised, manifest.runs(folder)[0].name][0]
     return asdict(now) | _state(folder, now) | {"detail": _detail(manifest, runs[chosen])}
 
 

@@ -13,7 +13,7 @@ from azrun.store.manifest import FILE_NAME, Manifest, read_manifest
 from azrun.web.library import Carried, Checkpoint, Entry, Library, draft
 from variants import Variant
 
-_FEWEST_FROM_SCRATCH = 1_000_000  # positions. With fewer, an agent is no default for other games
+FEWEST_FROM_SCRATCH = 1_000_000  # positions, for an agent to be the default outside its study
 
 
 class Shelf:
@@ -43,9 +43,10 @@ class Shelf:
             own = library.shipped(entry.variant)
         if own:
             return entry._replace(checkpoints=own)
-        found = sorted(self._trained_on(entry.variant), key=lambda it: -it.positions)
-        strong = [it for it in found if it.run.origin or it.positions >= _FEWEST_FROM_SCRATCH]
-        weak = [it for it in found if it not in strong]
+        found = sorted(self._trained_on(entry.variant), key=lambda it: -it[0].positions)
+        strong, weak = (
+            [it for it, is_strong in found if is_strong is wanted] for wanted in (True, False)
+        )
         return entry._replace(checkpoints=[*strong, Carried(), *weak])
 
     def listing(self) -> list[dict[str, Any]]:
@@ -81,16 +82,19 @@ class Shelf:
             first.setdefault(folder.resolve(), (key, folder))
         return dict(first.values())
 
-    def _trained_on(self, variant: Variant) -> Iterator[Checkpoint]:
+    def _trained_on(self, variant: Variant) -> Iterator[tuple[Checkpoint, bool]]:
+        """With whether each is likely to beat an agent that is only carried to these rules."""
         for key, folder in self._distinct().items():
             if (manifest := _manifest(folder)) is None:
                 continue
             names = manifest.settings.variants
             for name in [it for it in names if manifest.rules[it].digest == variant.digest][:1]:
                 deep = NETWORKS[manifest.settings_of(name).network.kind].searches_deeply
+                had_a_parent = manifest.settings.training.start in ("best", "shipped")
                 for run in manifest.runs(folder):
                     if run.variant == name and run.trained:
-                        yield Checkpoint(run, run.positions, deep, key or folder.resolve().name)
+                        it = Checkpoint(run, run.positions, deep, key or folder.resolve().name)
+                        yield it, had_a_parent or run.positions >= FEWEST_FROM_SCRATCH
 
 
 def _marks(folder: Path) -> list[Path]:

@@ -26,7 +26,7 @@ def view(definition: Definition) -> dict[str, Any]:
         "ranks": rules.ranks,
         "squares": {n: it for n, it in Setup.of(rules).squares.items() if it in images},
         "pieces": images,
-        "kinds": [_kind(rules, name, it) for name, it in rules.pieces.items()],
+        "kinds": [_kind(definition, name, it) for name, it in rules.pieces.items()],
         "keys": rules.model_dump(exclude={"pieces"}),
     }
 
@@ -37,12 +37,14 @@ def promoters(rules: Rules) -> dict[str, list[str]]:
     return {name: it for name, it in pawns.items() if isinstance(it, list) and it}
 
 
-def _kind(rules: Rules, name: str, piece: Piece) -> dict[str, Any]:
+def _kind(definition: Definition, name: str, piece: Piece) -> dict[str, Any]:
+    rules = definition.rules
     flipped = (f"+{it.letter}" for it in rules.pieces.values() if it.flips_to == name)
     symbol, notations = piece.letter or next(flipped), [for_side(piece.moves, it) for it in SIDES]
     choices = [] if piece.pawn or not piece.letter else promoters(rules).values()
     return {
         "name": name,
+        "isOwn": ("pieces", name) in definition.entries,
         "symbols": [symbol.upper(), symbol],
         "moves": notations,
         "marks": [*map(moves.marks, notations)],

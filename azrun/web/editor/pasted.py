@@ -9,7 +9,7 @@ from variants.ini.catalogue import Catalogue
 from variants.ini.loader import section_to_toml
 from variants.text import without_marks
 
-_SOURCE = "the pasted ini"
+_SOURCE = "the pasted text"
 
 
 def convert(text: str, section: str | None) -> dict[str, Any]:

@@ -47,7 +47,7 @@ class Setup:
         return replace(self.placed(gone), hands=re.sub(f"(?i){letter}", "", self.hands))
 
     def resized(self, files: int, ranks: int, rules: Rules) -> Self:
-        """Ranks come and go in the middle, and files on the right. Royal pieces stay if they can."""
+        """Ranks come and go in the middle, and files on the right. Royal pieces go last."""
         royal = {it.letter for it in rules.pieces.values() if it.royal}
         pawns = {it.letter for it in rules.pieces.values() if it.pawn}
         rows = [list(row) for row in self.rows]

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 import azrun
+from analysis.wording import rough_percent
 from azrun.events import Listener
 from azrun.store.folder import stored_variant
 from azrun.store.manifest import read_manifest
@@ -15,6 +16,8 @@ from variants.explain.describe import describe
 from variants.notation.pgn import numbered
 
 Answer = dict[str, Any]
+
+_AGAIN = "To be surer, try the same rules again, which adds games."  # in place of that command
 
 
 def _try(job: Job, workers: int, listener: Listener) -> Answer:
@@ -29,7 +32,8 @@ def _try(job: Job, workers: int, listener: Listener) -> Answer:
     rows = report.summary[report.summary["headline"]].to_dict("records")
     return {
         "answer": report.answer,
-        "notes": [*report.notes, *filter(None, [report.next_step])],
+        "notes": report.notes,
+        "advice": _AGAIN if "azrun try" in report.next_step else report.next_step,
         "revision": name,
         "baseline": manifest.baseline,
         "changes": describe(job.rules(), before)[1:] if before else [],
@@ -93,9 +97,10 @@ def _solve(job: Job, workers: int, listener: Listener) -> Answer:
     return answer
 
 
-def _interval(row: dict[Any, Any], key: str) -> list[float | None]:
+def _interval(row: dict[Any, Any], key: str) -> list[str | None]:
+    """Rounded as the answer's sentences are."""
     values = (row.get(key + end) for end in ("", "_low", "_high"))
-    return [None if it is None or pd.isna(it) else float(it) for it in values]
+    return [None if it is None or pd.isna(it) else rough_percent(it) for it in values]
 
 
 ANSWERS: dict[str, Callable[[Job, int, Listener], Answer]] = {

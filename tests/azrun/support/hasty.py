@@ -12,11 +12,12 @@ from pathlib import Path
 
 def serve():
     from azrun.cli.main import main
-    from azrun.web import gains
+    from azrun.web import gains, shelf
     from azrun.web.workspace import runner
 
     runner.TASK = __spec__.name
     gains.PAIRS, gains.EARLIER_PAIRS = 4, 1
+    shelf.FEWEST_FROM_SCRATCH = 2000
     main()
 
 

@@ -67,7 +67,7 @@ def test_the_whole_loop_from_a_drawn_piece_to_a_second_revision(app, server, stu
 
     app.go("draft")
     page.click(".answer >> text=Watch it learn")
-    page.click("#runs >> text=camels-2, run 1")
+    expect(app("#run-name")).to_have_text("camels-2, run 1")
     expect(app("#gain")).to_contain_text(re.compile(r"\d+% against its own start.*in 8 games"))
     expect(app("#chart-gain")).to_contain_text("Positions4,000")
     page.click("#learn-state >> text=Read the report")

@@ -124,3 +124,15 @@ def test_a_proof_comes_with_its_game(tmp_path):
     found = task.perform(job, 1)
     assert found["answer"][0].startswith("White wins by force")
     assert found["game"]["moves"] == ["e1e5"]
+
+
+def test_a_job_of_version_1_still_opens(tmp_path):
+    (folder := tmp_path / "jobs" / "7").mkdir(parents=True)
+    (folder / "old.toml").write_text(GARDNER)
+    (folder / "job.json").write_text(
+        '{"version": 1, "order": {"kind": "sweep", "minutes": 2, "pieces": [], "armies": false, '
+        '"settings": ["move_clock=5,9"], "all_starts": false, "material": null}, "draft": "new", '
+        '"name": "old", "digest": "0", "study": "sweep-old", "time": 1}'
+    )
+    (job,) = Workspace(tmp_path, None, 1).view("new")["jobs"]
+    assert (job["toml"], job["order"]["settings"]) == (GARDNER, ["move_clock=5,9"])

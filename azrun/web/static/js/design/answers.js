@@ -1,6 +1,6 @@
 // What a draft's jobs found: the latest answer to each question, and the history of revisions.
 
-import { byId, html, percent, redraw, whole } from "../dom.js";
+import { byId, html, redraw, whole } from "../dom.js";
 import { playLink, reportLink, studyLink } from "../links.js";
 
 const TITLES = { try: "The answer", value: "What the pieces are worth", sweep: "The sweep", solve: "The proof" };
@@ -17,10 +17,8 @@ export function showAnswers(jobs, digest, deeds) {
   const done = past.filter(({ state }) => state === "done"), tries = done.filter(({ order }) => order.kind === "try");
   const question = ({ order }) => (order.kind === "try" ? "try" : JSON.stringify({ ...order, minutes: 0 }));
   const latest = done.filter((job) => job === done.findLast((it) => question(it) === question(job))).toReversed();
-  redraw(byId("answers"), key, () => [
-    ...unfinished.map((job) => interruption(job, deeds)),
-    ...latest.flatMap((job) => [answer(job, digest), job.order.kind === "try" && history(tries, digest, deeds)]),
-  ]);
+  redraw(byId("answers"), key, () => [unfinished.map((job) => interruption(job, deeds)), latest[0] && answer(latest[0], digest)]);
+  redraw(byId("earlier"), key, () => [tries.length > 0 && history(tries, digest, deeds), latest.slice(1).map((job) => answer(job, digest))]);
 }
 
 function interruption(job, { again }) {
@@ -31,7 +29,7 @@ function interruption(job, { again }) {
 }
 
 function answer(job, digest) {
-  const { answer: [first, ...rest], notes = [], warnings, table, game, revision } = job.result, caveats = [...notes, ...warnings];
+  const { answer: [first, ...rest], advice, notes = [], warnings, table, game, revision } = job.result, caveats = [...notes, ...warnings];
   const subject = job.digest === digest ? revision : `${revision ? `${revision}, not` : "not for"} the rules as they are now`;
   return html(
     "section",
@@ -39,7 +37,8 @@ function answer(job, digest) {
     html("div", { class: "split" }, html("h2", {}, TITLES[job.order.kind]), html("span", { class: job.digest === digest ? "soft" : "outdated" }, subject)),
     html("p", { class: "lead" }, first),
     rest.map((it) => html("p", {}, it)),
-    table?.length > 1 && grid(table[0], table.slice(1).map((row) => html("tr", {}, row.map((it) => html("td", {}, it))))),
+    advice && html("p", { class: "soft" }, advice),
+    table?.length > 1 && grid(table[0], table.slice(1).map((row) => html("tr", {}, row.map(cell)))),
     caveats.length > 0 && html("details", {}, html("summary", {}, "Notes"), list(caveats)),
     html(
       "p",
@@ -53,9 +52,15 @@ function answer(job, digest) {
 const grid = (columns, rows) =>
   html("div", { class: "scrolls" }, html("table", {}, html("thead", {}, html("tr", {}, columns.map((it) => html("th", {}, it)))), html("tbody", {}, rows)));
 
+/** An interval in brackets goes below its figure. */
+function cell(text) {
+  const [, figure = text, interval] = text.match(/^(.*) \((.* to .*)\)$/) ?? [];
+  return html("td", {}, figure, interval && html("small", {}, interval));
+}
+
 function share([estimate, low, high]) {
-  const interval = low !== null && high !== null && html("small", {}, `${Math.round(100 * low)} to ${Math.round(100 * high)}`);
-  return html("td", {}, estimate === null ? "–" : percent(estimate), interval);
+  const interval = low !== null && high !== null && html("small", {}, `${low} to ${high}`.replaceAll("%", ""));
+  return html("td", {}, estimate ?? "–", interval);
 }
 
 /** A later try adds games to the revision before it, so the latest figures count. */

@@ -50,7 +50,7 @@ export class PieceEditor {
 
   show(design) {
     const { kinds } = (this.#design = design), side = this.#side;
-    const kind = kinds.find(({ name }) => name === this.#name) ?? kinds.find(({ name }) => name === "knight") ?? kinds[0];
+    const kind = kinds.find(({ name }) => name === this.#name) ?? kinds.findLast(({ isOwn }) => isOwn) ?? kinds.find(({ name }) => name === "knight") ?? kinds[0];
     this.#name = kind.name;
     byId("piece-name").textContent = `How ${kind.differs ? ["White’s", "Black’s"][side] : "the"} ${kind.name} moves`;
     replace(byId("grid-piece"), pieceImage(design, kind.symbols[side]));

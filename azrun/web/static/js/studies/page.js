@@ -18,13 +18,14 @@ const STATES = {
   stopped: ["Stopped"],
   finished: ["Finished"],
 };
-const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+const dates = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", hour: "numeric", minute: "numeric" });
 
 let key, run, visit = null, isAsking = false;
 
 export function enter(query) {
   [key, run, visit, isAsking] = [query.get("study"), null, {}, false];
   byId("runs").hidden = byId("run-detail").hidden = true;
+  redraw(byId("learn-state"), null, () => []);
   return refresh();
 }
 
@@ -63,6 +64,8 @@ function showList(studies) {
       html("span", { class: "split" }, html("b", {}, it.name), html("span", { class: "soft" }, it.running ? "running" : it.time && dates.format(1000 * it.time))),
       html("span", { class: "soft clipped" }, it.variants.join(", ")),
     )));
+  const list = byId("studies"), current = list.querySelector("[aria-current]");
+  if (current && !run) list.scrollTo(current.offsetLeft - 40, current.offsetTop - list.clientHeight / 2);
 }
 
 function show(study) {

@@ -25,4 +25,8 @@ export function showRuns({ runs, running, detail }, choose) {
       run.failure && html("span", { class: "error" }, run.failure),
     );
   });
+  if (list.dataset.shown === detail.name) return;
+  list.dataset.shown = detail.name;
+  const { offsetLeft, offsetTop } = list.querySelector('[aria-pressed="true"]');
+  if (!list.contains(document.activeElement)) list.scrollTo(offsetLeft - 40, offsetTop - list.clientHeight / 2);
 }
