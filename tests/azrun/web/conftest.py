@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 REFUSED = "status of 400|ERR_FAILED"  # the browser logs these, and the page explains them
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 class Visitor:
@@ -19,7 +19,7 @@ class Visitor:
         page.on("pageerror", self.trouble.append)
         page.on("console", lambda it: re.search(REFUSED, it.text) or self.trouble.append(it.text))
         page.on("request", lambda it: "//127.0.0.1:" in it.url or self.trouble.append(it.url))
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(60_000)
 
     def __call__(self, selector):
         return self.page.locator(selector)

@@ -150,6 +150,8 @@ def test_a_game_keeps_its_rules_when_its_draft_is_edited_and_says_so(app):
 
 def test_a_start_without_its_king_is_warned_of_and_undone(app):
     app.design("kingless", GARDNER)
+    app.click("b1", "c1")  # which only looks at them
+    expect(app("#piece-name")).to_have_text("How the bishop moves")
     app.page.uncheck("#mirror")
     app.square("e1").drag_to(app("#mirror"))
     expect(app("#warnings")).to_contain_text("For White, there is no king in the start")

@@ -78,7 +78,7 @@ export class Editor {
       } catch (error) {
         document.activeElement?.blur();
         this.#draw();
-        tell(byId("edit-error"), `That was not changed. ${error.message.replace(/^.*?\.toml(, line \d+)?: /, "")}`);
+        tell(byId("edit-error"), `That was not changed: ${error.message.replace(/^.*?\.toml(, line \d+)?: /, "")}`);
         return false;
       }
     };

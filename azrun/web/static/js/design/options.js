@@ -12,8 +12,8 @@ const SWITCHES = [
 ];
 // A label, a key, and the words for each value.
 const CHOICES = [
-  ["Stalemate", "stalemate", { draw: "is a draw", "stalemated-side-loses": "loses for the stalemated", "stalemated-side-wins": "wins for the stalemated" }],
-  ["Repetition", "repetition", { draw: "is a draw", "repeater-loses": "loses for the repeater" }],
+  ["The stalemated side", "stalemate", { draw: "draws", "stalemated-side-loses": "loses", "stalemated-side-wins": "wins" }],
+  ["The side that repeats", "repetition", { draw: "draws", "repeater-loses": "loses" }],
   ["Back ranks", "shuffle", { none: "as set up", mirrored: "shuffled alike", independent: "shuffled apart" }],
   ["A draw", "draws", { draw: "is a draw", "black-wins": "wins for Black", "white-wins": "wins for White" }],
 ];

@@ -16,6 +16,7 @@ export class Setup {
   #root = byId("setup");
   #design;
   #look; // what the board takes for rules. A new one lays it out afresh
+  #isTurned = false; // Black's army is White's turned around, as in shogi, and not reflected
   #held = null; // {symbol}, with `from` if it stands on the board
 
   /** `onPlace` gets symbols by square, and `onChoose` the symbol of a piece that was touched. */
@@ -44,12 +45,17 @@ export class Setup {
         html("button", { class: "held movable", "data-symbol": symbol, title: pieces[symbol].name }, pieceImage(design, symbol))))),
       html("span", {}, html("button", { class: "held eraser", "data-symbol": "", title: "Clear squares", "aria-label": "Clear squares" }, "✕")),
     ]);
-    if (isNew) byId("mirror").checked = Object.entries(squares).every(([it, symbol]) => squares[this.#mirrored(it)] === otherSide(symbol));
+    if (isNew) {
+      const isAlike = (turned) => Object.entries(squares).every(([it, symbol]) => squares[this.#mirrored(it, turned)] === otherSide(symbol));
+      this.#isTurned = !isAlike(false) && isAlike(true);
+      byId("mirror").checked = isAlike(this.#isTurned);
+    }
     this.#hold(isNew || (this.#held?.symbol && !(this.#held.symbol in pieces)) ? null : this.#held);
   }
 
-  #mirrored(square) {
+  #mirrored(square, isTurned = this.#isTurned) {
     const { files, ranks } = this.#design;
+    if (isTurned) return files * ranks - 1 - square;
     return (ranks - 1 - Math.floor(square / files)) * files + (square % files);
   }
 
@@ -64,7 +70,8 @@ export class Setup {
   #click(clicked) {
     const held = this.#held;
     if (!clicked) return;
-    if (held && clicked.from !== undefined) {
+    const isLookingAround = held?.from !== undefined && clicked.symbol;
+    if (held && clicked.from !== undefined && !isLookingAround) {
       const isUndoing = held.from === undefined && clicked.symbol === held.symbol;
       return this.#put(isUndoing ? { symbol: "" } : held, clicked.from);
     }
