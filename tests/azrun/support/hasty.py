@@ -17,7 +17,7 @@ def serve():
 
     runner.TASK = __spec__.name
     gains.PAIRS, gains.EARLIER_PAIRS = 4, 1
-    shelf.FEWEST_FROM_SCRATCH = 2000
+    shelf.FEWEST_FROM_SCRATCH = 0
     main()
 
 

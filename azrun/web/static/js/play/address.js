@@ -8,6 +8,10 @@ const LATEST = "azrun-game";
 const MOST_LINES = 12; // in one address. Earlier ones are in the browser's history
 const MOST_PLIES = 2000, LONGEST_MOVE = 40; // that the server takes
 
+let own; // the address that the game on show came from, or was written to
+
+export const claimAddress = () => (own = location.hash);
+
 /** The query of the last game in this tab. */
 export const latestQuery = () => new URLSearchParams(inTab.get(LATEST)?.split("?")[1]);
 
@@ -41,6 +45,7 @@ export async function gamesIn(query, source) {
 
 /** With `step`, the address before stays in the history. Its `replaced` tells Undo to go back there. */
 export function remember(game, lines, fields, step) {
+  if (location.hash !== own) return; // Back was pressed, and the page has yet to hear of it
   const kept = lines.slice(0, MOST_LINES);
   const player = [...new Set([game, ...kept].flatMap((it) => it.movers))].filter(Boolean).slice(0, 36);
   const by = (it) => it.movers.map((name) => (player.includes(name) ? player.indexOf(name).toString(36) : "-")).join("");
@@ -51,6 +56,7 @@ export function remember(game, lines, fields, step) {
   try {
     if (step) history.pushState(step, "", link);
     else history.replaceState(history.state, "", link);
+    claimAddress();
   } catch {
     // Browsers limit how often the address may change. The next move brings it up to date.
   }

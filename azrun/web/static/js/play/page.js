@@ -7,7 +7,7 @@ import { storedDrafts } from "../design/store.js";
 import { byId, download, sleep, tell } from "../dom.js";
 import { Game, statusText } from "../game.js";
 import { beat } from "../pulse.js";
-import { gamesIn, latestQuery, remember, sourceIn } from "./address.js";
+import { claimAddress, gamesIn, latestQuery, remember, sourceIn } from "./address.js";
 import { Analysis } from "./analysis.js";
 import { FenField } from "./controls.js";
 import { showLines, showMoves } from "./scoresheet.js";
@@ -26,6 +26,7 @@ let waits = false; // the agent moves only when it is asked to
 let isOnShow = false, opening = 0;
 
 export async function enter(given) {
+  claimAddress();
   const query = given.has("variant") || given.has("study") ? given : latestQuery(), mine = ++opening;
   const wanted = sourceIn(query), library = await ask("library", null, { study: wanted.study }).catch(() => ask("library"));
   const usual = { variant: library.trained[0] ?? library.studied[0] ?? "classical", study: given.get("study") };
