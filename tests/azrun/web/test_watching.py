@@ -12,7 +12,7 @@ from azrun.store import recent_game
 from azrun.store.files import read_lines
 from azrun.store.lock import locked
 from azrun.store.manifest import read_manifest
-from tests.azrun.support.served import serving
+from tests.azrun.support.served import ONLY_GAMES, serving
 
 
 def test_the_report_opens_its_games_on_the_board_only_when_served(app, study):
@@ -90,6 +90,22 @@ def test_an_earlier_study_is_listed_and_its_progress_is_true_and_steady(app, ser
     expect(app("#variant optgroup").filter(has_text="short-clock")).to_have_count(1)
     shutil.rmtree(folder)
     app.go("play", variant="gardner")
+
+
+def test_a_run_that_had_a_parent_is_counted_from_its_own_start(app, server, lab):
+    folder = server.workspace / "runs" / "adopted"
+    training = {"start": "baseline", "baseline_positions": 300, "positions": 100}
+    lab.run(folder, training=training, measure=ONLY_GAMES)
+    app.go("learn", study="workspace/adopted")
+    app.page.click("#runs >> text=short-clock, run 1")
+    expect(app("#run-name")).to_have_text("short-clock, run 1")
+    expect(app("#gain")).to_contain_text(re.compile(r"\d+% against its own start"))
+    expect(app("#chart-gain")).to_contain_text("Positions100Score")
+    run = read_manifest(folder).runs(folder)[1]
+    played = read_lines(run.log_path)[-1]["positions"] - 300
+    expect(app("#chart-policy")).to_contain_text(f"Positions{played}Loss")
+    app.page.goto("about:blank")
+    shutil.rmtree(folder)
 
 
 def test_the_page_is_served_and_true_during_a_real_first_compile(app, tmp_path):

@@ -5,7 +5,6 @@ import re
 
 from playwright.sync_api import expect
 
-from azrun.store.manifest import read_manifest
 from azrun.web.workbench import OFF
 
 GARDNER = 'extends = "gardner"  # small\n'
@@ -70,10 +69,6 @@ def test_the_whole_loop_from_a_drawn_piece_to_a_second_revision(app, server, stu
     page.click(".answer >> text=Watch it learn")
     expect(app("#run-name")).to_have_text("camels-2, run 1")
     expect(app("#gain")).to_contain_text(re.compile(r"\d+% against its own start.*in 8 games"))
-    folder = server.workspace / "runs" / "try-camels"
-    (run,) = (it for it in read_manifest(folder).runs(folder) if it.variant == "camels-2")
-    assert run.inherited > 0
-    expect(app("#chart-gain")).to_contain_text(f"Positions{run.positions - run.inherited}Score")
     page.click("#learn-state >> text=Read the report")
     page.click("#open-game")
     expect(app("#play .board .piece").first).to_be_visible()
