@@ -53,7 +53,7 @@ def _traps(findings: Findings) -> Iterator[Block]:
     if traps.empty:
         yield Lead("No opening trap was found: no natural move that was tried loses at once.")
         return
-    first = traps.loc[traps["chance"].idxmax()]
+    first = traps.nlargest(1, "chance").iloc[0]
     safe = [it for it in data.traps["variant"].unique() if it not in set(traps["variant"])]
     yield Lead(
         f"The likeliest opening trap is in {first['variant']}: {first['trap']} looks natural, and "
