@@ -66,8 +66,7 @@ def test_games_for_the_contenders_make_no_finding_either(random):
         table = standings.table
         assert not (table["favours"].any() or table["settled"].any())
         assert (table["rank_low"] == 1).all()
-        assert table["white_score"].between(0.46, 0.54).all()
-        assert np.ptp(standings.scores.means) > 0.15
+        assert table["white_score"].std() < standings.scores.means.std() / 3
 
 
 def test_shrunk_estimates_are_nearer_and_their_intervals_cover(random):

@@ -1,7 +1,5 @@
 """`azrun sweep`."""
 
-import shutil
-
 import pandas as pd
 import pytest
 
@@ -193,11 +191,8 @@ def test_a_stopped_sweep_ends_as_an_unbroken_one(done, tmp_path):
     pd.testing.assert_frame_equal(sweep(tmp_path, workers=3).summary, done.summary)
 
 
-def test_a_finished_sweep_gains_games_only_from_more_minutes(done, tmp_path):
-    shutil.copytree(done.path.parents[1], out := tmp_path / "copy")
-    assert sweep(out).summary["games"].sum() == done.summary["games"].sum()
-    assert sweep(out, minutes=10).summary["games"].sum() == 2 * done.summary["games"].sum()
-    assert read_manifest(out).command.endswith("--minutes 10")
+def test_other_commands_and_questions_leave_the_folder_alone(done):
+    out = done.path.parents[1]
     with pytest.raises(StudyError, match="another question"):
         sweep(out, want="short")
     for refused in (azrun.evaluate, azrun.results, lambda it: azrun.study("smoke", out=it)):
@@ -205,8 +200,14 @@ def test_a_finished_sweep_gains_games_only_from_more_minutes(done, tmp_path):
             refused(out)
 
 
-def test_a_forced_win_is_said_and_ranked_last_and_text_stays_text(tmp_path):
+def test_a_forced_win_ranks_last_and_only_more_minutes_add_games(tmp_path):
     (path := tmp_path / "<b>.txt").write_text("k4/5/1K3/5/4R w\nrnbqk/ppppp/5/PPPPP/RNBQK b")
-    report = sweep(tmp_path / "out", settings=(), want=(), starts=path)
+    asked = {"out": tmp_path / "out", "settings": (), "want": (), "starts": path}
+    report = sweep(**asked)
     assert report.summary["proof"].tolist() == ["", "White wins by force in 1."]
     assert "wins by force" in report.notes[0] and "<b>" not in report.path.read_text()
+
+    games = report.summary["games"].sum()
+    assert sweep(**asked).summary["games"].sum() == games
+    assert sweep(**asked, minutes=10).summary["games"].sum() == 2 * games
+    assert read_manifest(tmp_path / "out").command.endswith("--minutes 10")
