@@ -130,11 +130,12 @@ class _Conductor:
 
     def begin(self, settings: StudySettings, digest: str, minutes: float) -> Study:
         design, cores = self.design, max(self.workers(), 1) / _OVERHEAD
-        question = design.question(self.pool, self._left(minutes) * cores, self.listener)
         plies = max(round(_OPENING_SHARE * opening_plies(design.hosts.values(), _OPENING)), 1)
         opening = _OPENING.model_copy(update={"plies": plies})
         settings = settings.model_copy(update={"opening": opening})
         (cost,) = sizing.costs(dict([*design.hosts.items()][:1]), settings, self.pool).values()
+        games = self._left(minutes) * cores / cost.game
+        question = design.question(self.pool, games, self.listener)
 
         agents = design.runs * (len(design.hosts) + design.later_hosts)
         positions = TRAINING_SHARE * self._left(minutes) * cores / agents / cost.position
