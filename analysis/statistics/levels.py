@@ -81,7 +81,8 @@ class Levels:
         trust = priors / (priors + self.variances)
         found = centres + trust * (self.means - centres)
         found += np.sqrt(trust * self.variances) * random.normal(size=shape)
-        return found + self.leaning**0.5 * random.standard_t(max(self.runs - 1, 1), (DRAWS, 1))
+        found += self.leaning**0.5 * random.standard_t(max(self.runs - 1, 1), (DRAWS, 1))
+        return np.asarray(found)
 
     def _priors(self, random: np.random.Generator) -> tuple[Floats, Floats]:
         """For each draw, the centre of the true means, and each one's variance around it.
