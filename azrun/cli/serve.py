@@ -46,7 +46,7 @@ def serve(
     from azrun.web.guard import Hosts
     from azrun.web.library import Library
     from azrun.web.shelf import Shelf
-    from azrun.web.workspace.folder import DEFAULT_FOLDER, SHELF, Workspace
+    from azrun.web.workspace.folder import OFF, SHELF, Workspace, open_default
     from azrun.workers.pool import count_workers
 
     library = Library(folder and folder.expanduser(), trust_hooks)
@@ -54,14 +54,20 @@ def serve(
         local = server.is_local(listener)
         # Another name for loopback is how a proxy or a tunnel lets other computers in.
         private = local and not allow_host
-        opened, roots = None, {}
+        opened: Workspace | str = OFF
+        roots = {}
         if private or allow_work:
-            opened = Workspace(workspace or DEFAULT_FOLDER, library.folder, count_workers(workers))
-            roots = {SHELF: opened.folder / "runs", "runs": RUNS}
+            given = library.folder, count_workers(workers)
+            opened = Workspace(workspace, *given) if workspace else open_default(*given)
+            if isinstance(opened, Workspace):
+                roots[SHELF] = opened.folder / "runs"
+            else:
+                say(opened)
+            roots["runs"] = RUNS
         for notice in library.notices():
             say(notice)
         if not private:
-            deeds = "read the studies, change the workspace" if opened else "read the study"
+            deeds = "read the studies, change the workspace" if roots else "read the study"
             say(f"Anyone who can reach this address can {deeds} and start searches.", "red")
         hosts = Hosts(frozenset([host, *(allow_host or [])]), any_address=not local)
         app = create_app(Shelf(library, roots), hosts, display, opened)

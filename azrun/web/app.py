@@ -38,7 +38,7 @@ from azrun.web.library import builtin
 from azrun.web.readers import Readers
 from azrun.web.replies import BAD_INPUT, explain, posted
 from azrun.web.shelf import Shelf
-from azrun.web.workspace.folder import Workspace
+from azrun.web.workspace.folder import OFF, Workspace
 
 STATIC = Path(__file__).parent / "static"
 MOST_SEARCHES = 8  # at a time, which bounds the memory of their trees
@@ -51,7 +51,7 @@ REPORT_HEADERS = {
 
 class App(Guard):
     def __init__(
-        self, app: Starlette, hosts: Hosts, site: "_Site", workspace: Workspace | None
+        self, app: Starlette, hosts: Hosts, site: "_Site", workspace: Workspace | str
     ) -> None:
         super().__init__(app, hosts)
         self._site, self._workspace = site, workspace
@@ -61,13 +61,13 @@ class App(Guard):
         """Compile, and run the queue. No process that does either outlives this."""
         with ExitStack() as stack:
             stack.enter_context(self._site.compiling)
-            if self._workspace:
+            if isinstance(self._workspace, Workspace):
                 stack.enter_context(self._workspace.runner)
             yield
 
 
 def create_app(
-    shelf: Shelf, hosts: Hosts, listener: Listener, workspace: Workspace | None = None
+    shelf: Shelf, hosts: Hosts, listener: Listener, workspace: Workspace | str = OFF
 ) -> App:
     mimetypes.add_type("text/javascript", ".js")  # Windows may know it as plain text
     site = _Site(shelf, listener)

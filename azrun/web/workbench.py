@@ -18,10 +18,6 @@ from azrun.web.workspace.folder import Workspace
 from azrun.web.workspace.jobs import Order
 from variants.explain.check import check
 
-OFF = (
-    "Other computers can reach this server, so it starts no work, and drafts stay in this browser. "
-    "To allow both, start it with --allow-work."
-)
 _CHECKED_GAMES = 20
 
 
@@ -60,7 +56,8 @@ class _Stop(_Body):
     number: int
 
 
-def routes(workspace: Workspace | None, compiled: Gate) -> list[Route]:
+def routes(workspace: Workspace | str, compiled: Gate) -> list[Route]:
+    """In place of a workspace that is closed stands the reason."""
     editing = [
         posted("/api/design", _Design, _design, compiled),
         posted("/api/warnings", _Draft, _warnings, compiled),
@@ -68,13 +65,13 @@ def routes(workspace: Workspace | None, compiled: Gate) -> list[Route]:
     ]
 
     def view(request: Request) -> Response:
-        if workspace is None:
-            return JSONResponse({"off": OFF, "drafts": {}, "jobs": []})
+        if isinstance(workspace, str):
+            return JSONResponse({"off": workspace, "drafts": {}, "jobs": []})
         return JSONResponse(workspace.view(request.query_params.get("draft")))
 
     def opened() -> Workspace:
-        if workspace is None:
-            raise HTTPException(403, OFF)
+        if isinstance(workspace, str):
+            raise HTTPException(403, workspace)
         return workspace
 
     async def allowed(request: Request) -> None:

@@ -125,9 +125,18 @@ class RemovePiece(_OfPiece):
         )
         if rules.castling and any(name in it for it in castlers):
             changes["castling",] = False
-        is_inherited = any(name in it.rules.pieces for it in draft.parents)
         changes.pop(("pieces", name, "promotes_to"), None)
-        return changes | {("pieces", name): False if is_inherited else None}
+        others = {key: it for key, it in rules.pieces.items() if key != name}
+        for key in [key for key, it in others.items() if it.flips_to == name]:
+            changes["pieces", key, "flips_to"] = False
+        gone, back = [name], rules.pieces[name].flips_to
+        is_shared = any(it.flips_to == back for it in others.values())
+        if back in others and not (others[back].letter or is_shared):
+            gone.append(back)  # it was only this piece's other side
+        for key in gone:
+            is_inherited = any(key in it.rules.pieces for it in draft.parents)
+            changes["pieces", key] = False if is_inherited else None
+        return changes
 
 
 class OfferPromotion(_OfPiece):

@@ -27,15 +27,19 @@ def _try(job: Job, workers: int, listener: Listener) -> Answer:
         job.rules_path, out=folder, minutes=minutes, workers=workers, listener=listener
     )
     manifest = read_manifest(folder)
-    *earlier, name = manifest.revisions
-    before = stored_variant(folder, manifest, earlier[-1], "skip") if earlier else None
     rows = report.summary[report.summary["headline"]].to_dict("records")
+    *earlier, name = manifest.revisions
+    # One that was stopped has no answer, so its edit counts towards this one's.
+    answered = {row["variant"] for row in rows}
+    since = next((it for it in [*reversed(earlier), manifest.baseline] if it in answered), None)
+    before = stored_variant(folder, manifest, since, "skip") if since else None
     return {
         "answer": report.answer,
         "notes": report.notes,
         "advice": _AGAIN if "azrun try" in report.next_step else report.next_step,
         "revision": name,
         "baseline": manifest.baseline,
+        "since": since,
         "changes": describe(job.rules(), before)[1:] if before else [],
         "figures": {
             row["variant"]: {
@@ -44,7 +48,7 @@ def _try(job: Job, workers: int, listener: Listener) -> Answer:
                 "draws": _interval(row, "draw_rate"),
             }
             for row in rows
-            if row["variant"] in (name, *earlier[-1:], manifest.baseline)
+            if row["variant"] in (name, since, manifest.baseline)
         },
     }
 

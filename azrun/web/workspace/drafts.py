@@ -10,7 +10,7 @@ from azrun.errors import StudyError
 from azrun.store.files import DEVICE_NAME, write_atomically
 from variants import VariantError, builtin_names
 from variants.files import rename
-from variants.text import read_text
+from variants.text import encoding_of, read_text
 
 REMOVED = "removed/"  # begins the name of a draft that was put away
 LONGEST_NAME = 60
@@ -44,11 +44,15 @@ class Drafts:
 
         `base` is the text that was edited. If the file has another, the edit gets a new name.
         """
-        path = self._paths().get(name)
+        content, path = text.encode(errors="replace"), self._paths().get(name)
+        try:
+            encoding_of(content)
+        except UnicodeError:  # it would replace the draft with a file that cannot be read back
+            raise StudyError("It is not plain text. Undo what was pasted.") from None
         if path is None or name.startswith(REMOVED) or read_text(path) not in (base, text):
             name = self._free(_usable(name.removeprefix(REMOVED)))
             path = self._path(name)
-        write_atomically(path, text.encode(errors="replace"))
+        write_atomically(path, content)
         return name, read_text(path)
 
     def rename(self, name: str, new: str) -> str:

@@ -1,5 +1,6 @@
 """A workspace, opened: its drafts and jobs together, and how the page sees them."""
 
+import os
 import threading
 import time
 from contextlib import suppress
@@ -14,6 +15,10 @@ from azrun.web.workspace.runner import Runner
 
 DEFAULT_FOLDER = Path("~/azrun-workspace")
 SHELF = "workspace"  # begins the keys of its studies
+OFF = (
+    "Other computers can reach this server, so it starts no work, and drafts stay in this browser. "
+    "To allow both, start it with --allow-work."
+)
 
 
 class Workspace:
@@ -22,8 +27,11 @@ class Workspace:
     def __init__(self, folder: Path, spared: Path | None, workers: int) -> None:
         self.folder = folder = folder.expanduser().resolve()
         shipped.check_is_outside(folder)
-        if folder.exists() and not folder.is_dir():
-            raise StudyError(f"{folder} is a file. Give --workspace a folder.")
+        nearest = next(it for it in (folder, *folder.parents) if os.access(it, os.F_OK))
+        if not nearest.is_dir():
+            raise StudyError(f"{nearest} is a file. Give --workspace a folder.")
+        if not os.access(nearest, os.W_OK | os.X_OK):
+            raise StudyError(f"{nearest} cannot be written to. Give --workspace another folder.")
         if spared and any(
             (folder / it).is_relative_to(spared.resolve()) for it in ("drafts", "jobs", "runs")
         ):
@@ -67,6 +75,17 @@ class Workspace:
                 with suppress(OSError, StudyError):  # its rules were deleted by hand
                     shown.append(_of_job(job, pending.index(job) if job in pending else None))
         return {"folder": str(self.folder), "drafts": drafts, "jobs": shown}
+
+
+def open_default(spared: Path | None, workers: int) -> Workspace | str:
+    """Or why it is closed. Whoever came to play or to watch needs no home folder."""
+    try:
+        return Workspace(DEFAULT_FOLDER, spared, workers)
+    except StudyError as error:
+        cause = str(error)
+    except RuntimeError:  # from `expanduser`
+        cause = "There is no home folder. Give --workspace a folder."
+    return f"{cause} Until then, no work can be started, and drafts stay in the browser."
 
 
 def _of_job(job: Job, ahead: int | None) -> dict[str, Any]:

@@ -90,6 +90,13 @@ def test_a_castling_right_goes_and_comes_with_its_rook_unless_it_was_denied():
     assert " b Kq " in start(edit(denied, "place", squares={20: "P"}))
 
 
+@pytest.mark.parametrize(("piece", "gone"), [("rook", {"rook", "dragon"}), ("dragon", {"dragon"})])
+def test_either_side_of_a_piece_that_flips_can_be_removed(piece, gone):
+    texts = 'extends = "shogi"', edit('extends = "shogi"', "remove", piece=piece)
+    before, after = (design.read(it, "mine").rules.pieces.keys() for it in texts)
+    assert before - after == gone
+
+
 def test_an_edit_that_would_break_the_rules_or_bring_python_is_refused():
     with pytest.raises(VariantError, match="region"):
         edit('extends = "king-of-the-hill"', "resize", files=3, ranks=8)

@@ -255,6 +255,19 @@ def test_a_damaged_bookmark_keeps_what_it_can_and_says_so(app):
     expect(app("#retry")).to_be_visible()
 
 
+def test_a_game_outlasts_the_study_that_it_was_played_in(app):
+    app.go("play", variant="gardner", study="workspace/gone", side="both", moves="a2a3")
+    app.moves("a3")
+    expect(app("#game-notice")).to_contain_text('no study "workspace/gone"')
+
+    app.go("play", variant="mine-1", study="workspace/gone", side="both", moves="a2a4")
+    expect(app("#game-notice")).to_contain_text("That game cannot be opened")
+    app.type("b3")
+    app.page.go_back()
+    assert app.page.url.endswith("moves=a2a4")
+    app.moves("")
+
+
 def test_without_the_server_the_page_stays_true_and_then_recovers(app):
     app.open("gardner", moves="a2a3")
     app.cut_off()

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from azrun.web.workbench import OFF
+from azrun.web.workspace.folder import OFF
 
 GARDNER = 'extends = "gardner"  # small\n'
 
@@ -56,6 +56,7 @@ def test_the_whole_loop_from_a_drawn_piece_to_a_second_revision(app, server, stu
         ["camels-2", "camels-1", "gardner"], timeout=300_000
     )
     expect(app("#history .edit").first).to_contain_text("The camel (C) moves one square orthog")
+    expect(app("#history .edit").last).to_contain_text(re.compile("Compared with gardner.*camel"))
     assert stamps(study.folder) == untouched
 
     page.click("text=Go back to these rules")
@@ -106,11 +107,15 @@ def test_jobs_queue_up_and_can_be_stopped_and_taken_up_again(app, server):
 
 def test_a_broken_rule_file_is_explained_then_mended_played_and_downloaded(app):
     page = app.page
-    app.design("big board", GARDNER)
-    page.fill("#draft-text", 'extends = "classical"\nstalemat = "draw"')
+    app.design("sound", GARDNER)
+    broken = 'extends = "classical"\nstalemat = "draw"'
+    app.server.change("save", name="big board", toml=broken, base=None)
+    app.go("draft", name="big board")
     expect(app("#draft-error")).to_contain_text(re.compile("line 2.*stalemate"))
     expect(app("#draft-lines .faulty")).to_have_text("2")
     expect(app("#try-start")).to_be_disabled()
+    expect(app("#setup")).to_be_hidden()  # it is the other draft's
+    expect(app("#draft-parent")).to_have_value("")
 
     text = (
         'extends = "torpedo"\ndescription = "<b>Big</b>"\nfiles = 12\nranks = 10\n'
@@ -214,15 +219,39 @@ def test_a_pasted_ini_becomes_a_draft_of_its_own(app):
     is_stored(app, "before", GARDNER)
 
 
-def test_with_the_workspace_closed_drafts_stay_in_the_browser(app):
+def test_an_edit_that_cannot_be_stored_outlasts_a_reload_and_can_be_played(app):
+    page, text = app.page, GARDNER + "move_clock = 9\n"
+    app.design("stranded", GARDNER)
+    full = {"status": 400, "json": {"error": "No space left."}}
+    page.route("**/api/workspace/save", lambda route: route.fulfill(**full))
+    page.fill("#draft-text", text)
+    page.reload()
+    has_text(app, text)
+    expect(app("#workspace")).to_contain_text("only in the browser so far. No space left.")
+    page.click("#draft-play")
+    expect(app("#about")).to_contain_text("After nine moves")
+    expect(app("#play .square")).to_have_count(25)
+    expect(app("#newer-rules")).to_be_hidden()
+    page.unroute_all()
+    app.go("draft")
+    is_stored(app, "stranded", text)
+
+
+def test_drafts_stay_in_the_browser_until_the_workspace_is_opened(app):
     closed = {"off": OFF, "drafts": {}, "jobs": []}
     app.page.goto("about:blank")
     app.page.route("**/api/workspace*", lambda route: route.fulfill(json=closed))
     app.go("draft")
     expect(app("#workspace")).to_contain_text("--allow-work")
+    app.page.fill("#draft-name", "homeless")
     app.page.fill("#draft-text", GARDNER)
-    app.page.reload()
-    has_text(app, GARDNER)
+    expect(app("#draft-command")).to_contain_text("homeless")
     expect(app("#draft-play")).to_be_enabled()
     expect(app("#try-start")).to_be_disabled()
-    app.page.goto("about:blank")
+    app.page.reload()
+    has_text(app, GARDNER)
+
+    app.page.unroute_all()
+    app.page.reload()
+    has_text(app, GARDNER)
+    is_stored(app, "homeless", GARDNER)

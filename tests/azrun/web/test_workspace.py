@@ -1,15 +1,18 @@
 """Drafts and the queue, without a browser."""
 
 import time
+from types import SimpleNamespace
 
+import pandas as pd
 import psutil
 import pytest
 
 from azrun.errors import StudyError
 from azrun.events import Progress
-from azrun.web.workspace import progress, runner, task
+from azrun.web.workspace import answers, folder, progress, runner, task
 from azrun.web.workspace.folder import Workspace
 from azrun.web.workspace.jobs import Order, Queue
+from variants.loader import load_text
 
 GARDNER = 'extends = "gardner"\n'
 TRY = Order(kind="try")
@@ -64,6 +67,37 @@ def test_the_folder_that_is_served_is_never_worked_in(tmp_path):
     with pytest.raises(StudyError, match="only reads it"):
         Workspace(tmp_path, tmp_path / "runs" / "try-mine", 1).start(TRY, "mine", GARDNER)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_home_that_cannot_be_written_to_only_closes_the_workspace(tmp_path, monkeypatch):
+    monkeypatch.setattr(folder, "DEFAULT_FOLDER", tmp_path / "workspace")
+    assert isinstance(folder.open_default(None, 1), Workspace)
+    # Modes do not bind root.
+    monkeypatch.setattr(folder.os, "access", lambda it, mode: it.exists() and not mode)
+    assert f"{tmp_path} cannot be written to" in folder.open_default(None, 1)
+    with pytest.raises(StudyError, match="Give --workspace another"):
+        Workspace(tmp_path / "chosen", None, 1)
+
+
+def test_a_draft_is_never_replaced_by_what_cannot_be_read_back(tmp_path):
+    workspace = Workspace(tmp_path, None, 1)
+    workspace.save("mine", GARDNER, None)
+    with pytest.raises(StudyError, match="not plain text"):
+        workspace.save("mine", r"{\rtf1 extends}", GARDNER)
+    assert workspace.view(None)["drafts"] == {"mine": GARDNER}
+
+
+def test_the_edit_of_a_stopped_try_is_listed_with_the_next_answer(tmp_path, monkeypatch):
+    stopped = GARDNER + "self_capture = true\n"
+    texts = {"mine-1": GARDNER, "mine-2": stopped, "mine-3": stopped + "move_clock = 9"}
+    summary = pd.DataFrame({"variant": ["mine-1", "mine-3"], "headline": True, "games": 4})
+    report = SimpleNamespace(summary=summary, answer=[], notes=[], next_step="")
+    manifest = SimpleNamespace(revisions=list(texts), baseline=None)
+    monkeypatch.setattr("azrun.try_rules", lambda *_, **__: report)
+    monkeypatch.setattr(answers, "read_manifest", lambda _: manifest)
+    monkeypatch.setattr(answers, "stored_variant", lambda *it: load_text(texts[it[2]], it[2]))
+    found = task.perform(Queue(tmp_path, None).add(TRY, "mine", texts["mine-3"]), 1)
+    assert (found["since"], len(found["changes"])) == ("mine-1", 2)
 
 
 def test_a_drafts_history_follows_it_and_is_not_inherited_by_its_name(tmp_path):
@@ -127,9 +161,9 @@ def test_a_proof_comes_with_its_game(tmp_path):
 
 
 def test_a_job_of_version_1_still_opens(tmp_path):
-    (folder := tmp_path / "jobs" / "7").mkdir(parents=True)
-    (folder / "old.toml").write_text(GARDNER)
-    (folder / "job.json").write_text(
+    (stored := tmp_path / "jobs" / "7").mkdir(parents=True)
+    (stored / "old.toml").write_text(GARDNER)
+    (stored / "job.json").write_text(
         '{"version": 1, "order": {"kind": "sweep", "minutes": 2, "pieces": [], "armies": false, '
         '"settings": ["move_clock=5,9"], "all_starts": false, "material": null}, "draft": "new", '
         '"name": "old", "digest": "0", "study": "sweep-old", "time": 1}'

@@ -5,7 +5,7 @@ import { draftLink, reportLink } from "./links.js";
 import { addressed, now } from "./pulse.js";
 
 export function showHeader(isDesigning) {
-  const { library, workspace } = now, report = byId("report-link");
+  const { workspace } = now, library = now.library?.cause ? null : now.library, report = byId("report-link");
   report.hidden = isDesigning || !library?.report_is_current;
   report.href = reportLink(addressed().get("study"));
   report.title = `The report of ${library?.study}`;

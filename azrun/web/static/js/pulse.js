@@ -14,10 +14,17 @@ export const listen = (listener) => listeners.push(listener);
 export const followDraft = (name) => (draftName = name);
 export const addressed = () => new URLSearchParams(location.hash.split("?")[1]);
 
+/** In place of a study that is gone or damaged, the given one's, with the `cause`. */
+export const libraryOf = (study) =>
+  ask("library", null, { study }).catch(async (error) => {
+    if (error.offline || !study) throw error;
+    return { ...(await ask("library")), cause: error.message };
+  });
+
 /** Answers that are still on their way are dropped: they may be from before a change. */
 export async function beat() {
   const mine = ++asked, draft = draftName();
-  const questions = [ask("library", null, { study: addressed().get("study") }), ask("workspace", null, { draft })];
+  const questions = [libraryOf(addressed().get("study")), ask("workspace", null, { draft })];
   const found = await Promise.all(questions).then(
     ([library, workspace]) => ({ library, workspace, draft, fault: null }),
     (fault) => ({ fault }),

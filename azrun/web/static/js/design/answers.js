@@ -69,14 +69,14 @@ function history(tries, digest, { restore }) {
   const firsts = tries.filter((job) => job === tries.find(({ result }) => result.revision === job.result.revision));
   const row = (name) => name in figures && html("tr", {}, html("th", {}, name), share(figures[name].white), share(figures[name].draws), html("td", {}, whole(figures[name].games)));
   const rows = firsts.toReversed().flatMap((first) => {
-    const { revision, changes } = first.result, job = tries.findLast(({ result }) => result.revision === revision);
+    const { revision, since, changes } = first.result, job = tries.findLast(({ result }) => result.revision === revision);
     const links = html(
       "p",
       { class: "links" },
       html("a", { href: playLink(sourceOf(job)) }, "Play"),
       job.digest !== digest && html("button", { class: "link", onclick: () => restore(job.toml) }, "Go back to these rules"),
     );
-    return [row(revision), html("tr", { class: "edit" }, html("td", { colspan: 4 }, list(changes), links))];
+    return [row(revision), html("tr", { class: "edit" }, html("td", { colspan: 4 }, since && changes.length > 0 && html("p", {}, `Compared with ${since}:`), list(changes), links))];
   });
   return html("section", { class: "card answer", id: "history" }, html("h2", {}, "Revisions"), grid(["", "White scores", "Draws", "Games"], [...rows, row(baseline)]));
 }

@@ -1,12 +1,18 @@
 // The draft that is open: its text, the steps to undo, and saving it.
 
 import { inBrowser, inTab } from "../storage.js";
-import { rename, save } from "./store.js";
+import { moveIn, rename, save, storedDrafts } from "./store.js";
 
 const SAVING_PAUSE = 300; // milliseconds
 const MOST_STEPS = 100;
 const UNSAVED = "azrun-unsaved:"; // until the store has a text, the browser does
 const FIRST_RELEASE = "azrun-draft-1";
+
+/** A draft's text, even if it could not be stored yet. */
+export function latestText(name) {
+  const unsaved = inBrowser.keys().filter((it) => it.startsWith(UNSAVED)).map(inBrowser.get);
+  return unsaved.find((it) => it?.variant === name)?.toml ?? storedDrafts()[name];
+}
 
 export class Draft {
   #base; // as the store has it
@@ -23,13 +29,22 @@ export class Draft {
     this.#steps = inTab.get(this.#stepsKey) ?? { undo: [], redo: [] };
   }
 
-  /** Stores whatever a page that has gone could not. */
-  static async rescue() {
+  /** Stores whatever a page that has gone could not. Gives the drafts that still cannot be. */
+  static async rescue(onSaved) {
+    await moveIn();
+    const stranded = [];
     for (const key of inBrowser.keys().filter((it) => it.startsWith(UNSAVED) || it === FIRST_RELEASE)) {
       const { variant, toml, base = null } = inBrowser.get(key) ?? {};
-      const isKept = await save(variant || "my-variant", toml, base).catch(() => false);
-      if (isKept) inBrowser.remove(key);
+      const name = variant || "my-variant";
+      if (typeof toml !== "string" || (await save(name, toml, base).catch(() => false))) {
+        inBrowser.remove(key);
+        continue;
+      }
+      const draft = new Draft(name, base, base !== null, onSaved);
+      [draft.#key, draft.text] = [key, toml];
+      stranded.push(draft);
     }
+    return stranded;
   }
 
   get #stepsKey() {

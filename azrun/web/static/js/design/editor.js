@@ -18,6 +18,7 @@ export class Editor {
   #draft;
   #design;
   #isNew;
+  #isUndrawn; // the board and the grid are still another draft's
   #timer;
   #reading;
   #editing = Promise.resolve();
@@ -41,7 +42,7 @@ export class Editor {
   }
 
   open(draft) {
-    [this.#draft, this.#isNew, this.rules] = [draft, true, null];
+    [this.#draft, this.#isNew, this.#isUndrawn, this.rules] = [draft, true, true, null];
     return this.read();
   }
 
@@ -90,7 +91,12 @@ export class Editor {
     tell(byId("draft-error"), error);
     tell(byId("edit-error"), null);
     this.#text.mark(line);
-    for (const node of document.querySelectorAll("#draft .visual")) node.inert = !design;
+    this.#isUndrawn &&= !design;
+    for (const node of document.querySelectorAll("#draft .visual")) {
+      node.inert = !design;
+      node.style.visibility = this.#isUndrawn ? "hidden" : "";
+    }
+    if (this.#isUndrawn) byId("draft-parent").value = "";
     byId("english").hidden = byId("draft-command").parentNode.hidden = !rules;
     this.#draw();
     if (rules) showRules(byId("draft-about"), { ...rules, legend: [] });

@@ -22,16 +22,22 @@ extends = "classical"
 
 const editor = new Editor({ onChange: draw, onIni: (text) => askForIni(text, attempt(create)) });
 let draft, isOnShow = false, rescue, savingFault = null;
+let stranded = []; // drafts that are not open, and whose latest text could not be stored
 
 followDraft(() => draft?.name);
 
 export async function enter(query) {
   isOnShow = true;
-  await (rescue ??= Draft.rescue());
+  await (rescue ??= Draft.rescue(saved).then((found) => (stranded = found)));
   await draft?.save().catch((error) => (savingFault = error));
-  const stored = storedDrafts(), kept = Object.keys(stored).filter((it) => !it.startsWith(REMOVED));
-  const wanted = query.get("name"), name = [wanted, draft?.name, inBrowser.get(LATEST), ...kept].find((it) => Object.hasOwn(stored, it));
-  if (!draft || (name && name !== draft.name)) draft = new Draft(name ?? NEW_NAME, stored[name] ?? NEW_TEXT, Boolean(name), saved);
+  const stored = storedDrafts(), unsaved = [...stranded, draft].filter((it) => it && !it.isSaved);
+  const names = [...unsaved.map((it) => it.name), ...Object.keys(stored)], kept = names.filter((it) => !it.startsWith(REMOVED));
+  const wanted = query.get("name"), name = [wanted, draft?.name, inBrowser.get(LATEST), ...kept].find((it) => names.includes(it));
+  if (!draft || (name && name !== draft.name)) {
+    draft = unsaved.findLast((it) => it.name === name) ?? new Draft(name ?? NEW_NAME, stored[name] ?? NEW_TEXT, Boolean(name), saved);
+    draft.save().catch(saved);
+  }
+  stranded = unsaved.filter((it) => it !== draft);
   draft.follow(stored[draft.name]);
   tell(byId("draft-notice"), wanted && wanted !== name && `There is no draft “${wanted}”.`);
   for (const id of ["name-error", "work-error"]) tell(byId(id), null);
@@ -70,7 +76,7 @@ function showAddress(former) {
 function draw() {
   if (!draft || !isOnShow) return;
   const { folder, off, jobs } = now.workspace, { name } = draft, isRemoved = name.startsWith(REMOVED);
-  showDrafts([...new Set([...Object.keys(storedDrafts()), name])].sort());
+  showDrafts([...new Set([...Object.keys(storedDrafts()), ...stranded.map((it) => it.name), name])].sort());
   if (byId("name-error").hidden) fill(byId("draft-name"), stem(name));
   byId("draft-undo").disabled = !draft.can("undo");
   byId("draft-redo").disabled = !draft.can("redo");
@@ -125,7 +131,8 @@ async function create(name, text) {
   for (let number = 2; Object.hasOwn(storedDrafts(), free); number += 1) free = `${name.replace(/ \d+$/, "")} ${number}`;
   const stored = await save(free, text, null);
   if (!draft.isStored) draft = undefined;
-  location.hash = draftLink(stored.name);
+  if (location.hash === draftLink(stored.name)) await enter(addressed());
+  else location.hash = draftLink(stored.name);
 }
 
 async function rename(to) {
@@ -147,7 +154,7 @@ const actions = {
   "draft-download": () => download(`${stem(draft.name)}.toml`, draft.text),
   async "draft-play"() {
     await editor.settled();
-    await draft.save(true);
+    await draft.save(true).catch(saved); // the game's address holds the rules
     if (editor.rules) location.hash = playLink({ variant: draft.name, toml: draft.text }, { side: "white" });
   },
 };

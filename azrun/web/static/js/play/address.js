@@ -9,8 +9,12 @@ const MOST_LINES = 12; // in one address. Earlier ones are in the browser's hist
 const MOST_PLIES = 2000, LONGEST_MOVE = 40; // that the server takes
 
 let own; // the address that the game on show came from, or was written to
+let isSpared = false;
 
-export const claimAddress = () => (own = location.hash);
+export const claimAddress = () => ([own, isSpared] = [location.hash, false]);
+
+/** Its game cannot be opened now, but may be by another server. So it stays in the history. */
+export const spareAddress = () => (isSpared = true);
 
 /** The query of the last game in this tab. */
 export const latestQuery = () => new URLSearchParams(inTab.get(LATEST)?.split("?")[1]);
@@ -46,6 +50,7 @@ export async function gamesIn(query, source) {
 /** With `step`, the address before stays in the history. Its `replaced` tells Undo to go back there. */
 export function remember(game, lines, fields, step) {
   if (location.hash !== own) return; // Back was pressed, and the page has yet to hear of it
+  if (isSpared && !step && !game.length) return;
   const kept = lines.slice(0, MOST_LINES);
   const player = [...new Set([game, ...kept].flatMap((it) => it.movers))].filter(Boolean).slice(0, 36);
   const by = (it) => it.movers.map((name) => (player.includes(name) ? player.indexOf(name).toString(36) : "-")).join("");
@@ -54,7 +59,7 @@ export function remember(game, lines, fields, step) {
   const link = playLink(game.source, { ...fields, fen, moves, player, by: by(game) || null, line });
   inTab.set(LATEST, link);
   try {
-    if (step) history.pushState(step, "", link);
+    if (step || isSpared) history.pushState(step, "", link);
     else history.replaceState(history.state, "", link);
     claimAddress();
   } catch {

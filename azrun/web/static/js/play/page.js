@@ -3,11 +3,11 @@
 import { showRules } from "../about.js";
 import { ask, askText } from "../api.js";
 import { Table } from "../board/table.js";
-import { storedDrafts } from "../design/store.js";
+import { latestText } from "../design/draft.js";
 import { byId, download, sleep, tell } from "../dom.js";
 import { Game, statusText } from "../game.js";
-import { beat } from "../pulse.js";
-import { claimAddress, gamesIn, latestQuery, remember, sourceIn } from "./address.js";
+import { beat, libraryOf } from "../pulse.js";
+import { claimAddress, gamesIn, latestQuery, remember, sourceIn, spareAddress } from "./address.js";
 import { Analysis } from "./analysis.js";
 import { FenField } from "./controls.js";
 import { showLines, showMoves } from "./scoresheet.js";
@@ -28,14 +28,16 @@ let isOnShow = false, opening = 0;
 export async function enter(given) {
   claimAddress();
   const query = given.has("variant") || given.has("study") ? given : latestQuery(), mine = ++opening;
-  const wanted = sourceIn(query), library = await ask("library", null, { study: wanted.study }).catch(() => ask("library"));
-  const usual = { variant: library.trained[0] ?? library.studied[0] ?? "classical", study: given.get("study") };
+  const wanted = sourceIn(query), library = await libraryOf(wanted.study);
+  if (library.cause) wanted.study = null;
+  const usual = { variant: library.trained[0] ?? library.studied[0] ?? "classical", study: wanted.study };
   const found = await gamesIn(query, wanted.variant ? wanted : usual).catch(async (error) => {
     if (error.offline) throw error;
-    return { game: await Game.open(usual), lines: [], notices: [`That game cannot be opened: ${error.message}`] };
+    return { game: await Game.open(usual), lines: [], isOther: true, notices: [`That game cannot be opened: ${error.message}`] };
   });
   if (mine !== opening) return;
-  const notices = [...found.notices, ...settings.read(query, library, found.game)];
+  if (found.isOther) spareAddress();
+  const notices = [library.cause ?? [], found.notices, settings.read(query, library, found.game)].flat();
   waits = query.has("waits") || notices.length > 0;
   take(found.game, found.lines, notices, Number.parseInt(query.get("ply") ?? found.game.length) || 0);
 }
@@ -90,7 +92,7 @@ function take(opened, others, notices, at, step) {
 }
 
 function showNewerRules() {
-  const { variant, toml } = game.source, text = toml === undefined ? undefined : storedDrafts()[variant];
+  const { variant, toml } = game.source, text = toml === undefined ? undefined : latestText(variant);
   byId("newer-rules").hidden = text === undefined || text === toml;
   byId("play-newer").onclick = () => begin({ variant, toml: text }).catch(complain);
 }

@@ -1,5 +1,6 @@
 // The choices beside the board: variant, side, opponent and strength.
 
+import { latestText } from "../design/draft.js";
 import { REMOVED, storedDrafts } from "../design/store.js";
 import { byId, html, replace, tell, whole } from "../dom.js";
 import { DRAFT } from "../links.js";
@@ -103,7 +104,7 @@ export class Settings {
   get source() {
     const { value } = byId("variant"), draft = value.slice(DRAFT.length + 1);
     if (value === DRAFT) return this.#source;
-    return value.startsWith(DRAFT) ? { variant: draft, toml: storedDrafts()[draft] ?? "" } : { variant: value, study: this.#source.study };
+    return value.startsWith(DRAFT) ? { variant: draft, toml: latestText(draft) ?? "" } : { variant: value, study: this.#source.study };
   }
 
   /** Has the list name the rules that are on the board. */
