@@ -1,6 +1,6 @@
 """Train the generalist, by self-play under generated rule sets. Run again, it resumes.
 
-python -m scripts.generalist runs/generalist --positions 40_000_000 --ship
+python -m scripts.generalist runs/generalist --positions 34_000_000 --ship
 """
 
 import argparse
