@@ -12,6 +12,8 @@ from azrun.search.thinking import Thinker, Thinkers
 from variants import Board, Variant
 from variants.notation.moves import Move
 
+_KEPT_SHARE = 0.25  # of a full tree
+
 
 class Agent:
     """The weights say which network it is. The search raises its prior to `prior_power`."""
@@ -21,6 +23,7 @@ class Agent:
         self.weights = weights
         self.variant, self.prior_power = variant, prior_power or network.playing_power
         self.search = network.search(weights, self.prior_power)
+        self._room: int | None = None
 
     def think(
         self, board: Board, simulations: int, *, each_move: bool = False, reuse: bool = False
@@ -38,11 +41,22 @@ class Agent:
         self, board: Board, budget: int, step: int, *, reuse: bool = False, seed: int = 0
     ) -> Iterator[Thought]:
         """`think`, with a result after every `step` simulations. A proven result ends it early."""
-        self._clear(board, budget, reuse)
+        free = room = min(budget, self._room or budget)
+        self._clear(board, room, reuse and room == budget)
         for done in range(0, max(budget, 1), step):
-            yield self._run(board, min(step, budget - done), False)
-            if self.search.nodes[0]["proven"]:
+            due = min(step, budget - done)
+            while due > free > 0:
+                self.search.run(board, free, False)
+                due, free = due - free, room + 1 - self.search.thin(int(_KEPT_SHARE * room))
+            yield self._run(board, min(due, free), False)
+            if self.search.nodes[0]["proven"] or due > free:
                 return
+            if not (free := free - due) and done + step < budget:
+                free = room + 1 - self.search.thin(int(_KEPT_SHARE * room))
+
+    def limit_tree(self, simulations: int) -> None:
+        """Have `ponder` hold no more than so many, and forget the least visited lines to go on."""
+        self._room = simulations
 
     def proven_moves(self) -> NDArray[np.bool_]:
         """For each of its root's moves, whether the latest search proved the result."""

@@ -43,6 +43,9 @@ class TreeSearch(Protocol):
     def run(self, board: Board, simulations: int, each_move: bool) -> int:
         """Grow the tree, and return the best root edge."""
 
+    def thin(self, most: int) -> int:
+        """Drop all but about that many nodes, as `thinning.thin` does. Returns how many stay."""
+
 
 class Searcher(Protocol):
     """It may be given a seed, and told that the position follows the last one that it searched."""

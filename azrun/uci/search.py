@@ -12,6 +12,7 @@ from azrun.search.deep.kernel.records import DEEPEST
 from azrun.search.deep.search import DeepSearch
 from azrun.search.interface import Line, Thought
 from azrun.search.thinking import seconds_for_a_move
+from azrun.search.thinning import MOST_VISITS
 from azrun.settings import NODES_PER_SIMULATION, SearchName
 from azrun.uci import info
 from azrun.uci.background import is_done
@@ -149,6 +150,12 @@ class Search:
             room = _ENDLESS if will_end or self._waits else room * NODES_PER_SIMULATION
         else:
             room = self._fit_tree(nodes, seconds)
+            filling = room / (self._thinker.rate or math.inf)  # seconds
+            if seconds is not None and seconds > 2 * filling:
+                # The tree may be thinned at the last moment, which takes a part of that time.
+                room, seconds = MOST_VISITS, seconds - filling / 2
+            elif seconds is None and not self._pondering and (nodes or self._waits):
+                room = MOST_VISITS
         wanted = room + 1 if nodes is None else nodes
         for thought in self._thinker.steps(self._board, min(wanted, room), seconds):
             now = time.perf_counter()
@@ -158,17 +165,20 @@ class Search:
                 self._report(self._candidates(thought))
                 report_at = elapsed + min(elapsed, _LONGEST_SILENCE)
         if wanted > room <= self._thinker.done and self._thinker is self._thinkers.tree:
-            self._say(f"info string the tree is full at {room} simulations; Hash sets its size")
+            advice = "" if room == MOST_VISITS else "; Hash sets its size"
+            self._say(f"info string the tree is full at {room} simulations{advice}")
         found = [self._valued(candidate) for candidate in self._candidates(thought)]
         self._report(found)
         return found[0].line.moves
 
     def _fit_tree(self, simulations: int | None, seconds: float | None) -> int:
         """The simulations that `Hash` holds. The last tree is reused only if that fits too."""
-        tree = cast(Agent, self._thinker.search).search
+        agent = cast(Agent, self._thinker.search)
+        tree = agent.search
         edges = max(2 * len(self._board.legal_moves), _FEWEST_EDGES)
         each = tree.nodes.itemsize + _BODY_BYTES + edges * tree.edges.itemsize
         room = (self._options["Hash"] << 20) // each
+        agent.limit_tree(room)
         expected = simulations or (room if seconds is None else self._thinker.rate * seconds)
         self._thinker.reuse = _REUSE_FACTOR * expected <= room
         return room

@@ -23,6 +23,7 @@ from azrun.search.kernel.games import OUTCOME, GamePlan
 from azrun.search.kernel.history_heuristic import MOVE_HISTORY
 from azrun.search.kernel.reuse import NO_MOVE
 from azrun.search.kernel.tree import EDGE, EDGES_PER_NODE
+from azrun.search.thinning import thin
 from variants import Board, Variant
 from variants.kernel import records
 from variants.kernel.records import Position, Record
@@ -86,6 +87,12 @@ class FastSearch:
         )
         self.variant.check_hooks()
         return best
+
+    def thin(self, most: int) -> int:
+        tree = self._tree
+        kept = thin(tree.nodes, tree.edges, tree.state, most)
+        tree.bodies[: len(kept)] = tree.bodies[kept]
+        return len(kept)
 
     def plant(self, board: Board, nodes: int) -> None:
         tree = self.tree(nodes, board.ply)

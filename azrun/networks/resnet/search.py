@@ -14,6 +14,7 @@ from azrun.networks.resnet import devices
 from azrun.networks.resnet.evaluator import Evaluator
 from azrun.networks.resnet.forest import Forest
 from azrun.networks.resnet.kernel.records import Method, Stage
+from azrun.search.thinning import thin
 from variants import Board, Variant
 
 
@@ -112,3 +113,6 @@ class ResNetSearch:
             while not self._forest.step():
                 pass
         return int(state["chosen"])
+
+    def thin(self, most: int) -> int:
+        return len(thin(self.nodes, self.edges, self._forest.trees.state[self._slot], most))

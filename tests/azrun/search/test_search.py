@@ -40,6 +40,39 @@ def test_it_proves_a_mate_in_two(rules):
     assert (best, value) == ("Ra6", 1)
 
 
+def test_a_thinned_tree_stays_whole(rules):
+    variant = rules(CLASSICAL)
+    agent = Agent(variant, untrained(variant))
+    agent.limit_tree(200)
+    for board in (variant.board(), variant.board("kbK5/pp6/1P6/8/8/8/8/R7 w")):
+        for thought in agent.ponder(board, 3000, 70):
+            nodes, edges, state = agent.search.nodes, agent.search.edges, agent.search._tree.state
+            assert len(nodes) == 201
+            children = [
+                edge["child"]
+                for node in nodes[: state["nodes"]]
+                for edge in edges[node["first_edge"] : node["end_edge"]]
+                if node["has_priors"] and edge["child"]
+            ]
+            assert sorted(children) == list(range(1, state["nodes"]))
+            later = board.copy()
+            for move in agent.line(thought.best).moves:
+                assert move in later.legal_moves
+                later.push(move)
+        assert thought.visits.sum() == 3000
+
+
+@pytest.mark.parametrize("most", [1, 100, 400])
+def test_a_proof_is_finished_after_thinning(rules, most):
+    variant = rules(CLASSICAL)
+    agent, board = Agent(variant, untrained(variant)), variant.board("kbK5/pp6/1P6/8/8/8/8/R7 w")
+    thoughts = agent.ponder(board, 10_000, 700)
+    assert next(thoughts).value < 1
+    assert agent.search.thin(most) <= max(most, len(board.legal_moves) + 1)
+    *_, thought = thoughts
+    assert (board.san(thought.best), agent.line(thought.best).plies_to_end) == ("Ra6", 3)
+
+
 def test_it_puts_off_a_loss(rules):
     best, value, _ = think(rules(CLASSICAL), "1k6/8/K7/8/8/8/8/2R5 b", 100)
     assert (best, value) == ("Ka8", -1)  # the only move

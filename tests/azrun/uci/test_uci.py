@@ -243,6 +243,16 @@ def test_a_small_hash_bounds_the_memory_and_not_the_search(agents):
     assert 4 << 20 < nodes + used["edges"] * search.edges.itemsize < 16 << 20
 
 
+def test_a_full_tree_goes_on_within_its_hash(agents):
+    server = Server(agents, "classical", None, None, False, output := io.StringIO())
+    server.serve(["setoption name Hash value 1", "go nodes 5000"])
+    assert " nodes 5000 " in output.getvalue().splitlines()[-2]
+    assert server._player.thinkers.tree.search.search._tree.state["nodes"] < 500
+    server._player.thinkers.tree.rate = 10_000
+    server.serve(["setoption name Search value mcts", "go movetime 300"])
+    assert "the tree is full" not in output.getvalue()
+
+
 @pytest.mark.parametrize("stage", ["__init__", "_warm_up"])
 def test_it_answers_while_it_compiles(agents, monkeypatch, stage):
     """The rules are compiled as a player is made, and the searches as it warms up."""

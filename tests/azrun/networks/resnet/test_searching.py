@@ -146,6 +146,9 @@ def test_an_agent_thinks_ponders_and_gives_lines_from_its_weights_alone(noisy_re
     assert [thought.visits.sum() for thought in thoughts] == [10, 20, 25]
     assert thoughts[-1].visits.tolist() == agent.think(board, 25).visits.tolist()
     assert agent.think(board, 2, each_move=True).visits.tolist() == [2] * 20
+    agent.limit_tree(40)
+    assert [thought.visits.sum() for thought in agent.ponder(board, 100, 50)] == [50, 100]
+    assert len(agent.search.nodes) < 100
 
     board = variant.board("k7/8/1K6/8/8/8/8/7R b")
     thought = agent.think(board, 2000)
