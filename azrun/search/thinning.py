@@ -43,4 +43,5 @@ def thin(
 def _edges_of(nodes: NDArray[np.void]) -> NDArray[np.int64]:
     ends = nodes["end_edge"].astype(np.int64)
     counts = ends - nodes["first_edge"]
-    return np.arange(counts.sum()) + np.repeat(ends - np.cumsum(counts), counts)
+    numbers: NDArray[np.int64] = np.repeat(ends - np.cumsum(counts), counts)
+    return numbers + np.arange(len(numbers))
