@@ -51,7 +51,7 @@ class Traps(Table):
 def _along_a_line(agent: Agent, seed: int) -> Iterator[TrapRow]:
     board, generator, played = agent.variant.board(seed=seed), random.Random(seed), list[str]()
     fen = board.fen()
-    yield TrapRow(start_fen=fen, san="", prior=0, reply="", score=0.5, proven=False)
+    yield TrapRow(start_fen=fen, san="", prior=0.0, reply="", score=0.5, proven=False)
     while board.ply < PLIES and not board.outcome():
         priors = dict(zip(board.legal_moves, agent.think(board, 0).priors.tolist(), strict=True))
         mover, found = board.turn, []
@@ -67,9 +67,9 @@ def _along_a_line(agent: Agent, seed: int) -> Iterator[TrapRow]:
                     TrapRow(
                         start_fen=fen,
                         san=san,
-                        prior=min(priors.pop(move), 1),
+                        prior=min(priors.pop(move), 1.0),
                         reply=board.san(thought.best),
-                        score=max((1 - thought.value) / 2, 0),
+                        score=max((1 - thought.value) / 2, 0.0),
                         proven=agent.line(thought.best).plies_to_end is not None,
                     )
                 )

@@ -33,3 +33,11 @@ def test_no_move_is_a_trap_where_all_lose():
 def test_lone_mates_are_kept_beside_the_proof():
     mates = {it.piece: it.longest_win for it in prove(variants.load("gardner"))["lone_mates"]}
     assert mates["queen"] < mates["rook"] and mates["knight"] is None
+
+
+def test_lines_without_a_trap_are_stored_and_counted(lab):
+    (lab.folder / "tiny-row.toml").write_text('extends = "connect-four"\nfiles = 4\nranks = 1\n')
+    changes = {"baseline": "none", "self_play": {"random_plies": 0}, "measure": {"trap_lines": 2}}
+    data = lab.run(variants=["tiny-row.toml"], **changes)
+    assert not data.notes
+    assert data.traps[["line", "san"]].to_numpy().tolist() == [[0, ""], [1, ""]]
