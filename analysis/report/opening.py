@@ -66,7 +66,7 @@ def opening(findings: Findings, painter: Painter) -> Iterator[Block]:
         yield Table(
             "best-play",
             "Best play from the start",
-            "Broad openings hold mistakes, which can hide a forced win. Here each run's agent "
+            "Varied openings hold mistakes, which can hide a forced win. Here each run's agent "
             "plays one game from the very start. So few games prove nothing: go by the value, "
             "which is the agents' expected score for White.",
             findings.best_play,

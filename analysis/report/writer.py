@@ -52,7 +52,7 @@ _SECTIONS: dict[str, tuple[str, Callable[[Findings, Painter], Iterator[Block]]]]
     "holds": ("Does it hold?", balance.robustness),
     "new-rule": ("The new rule", new_rule.new_rule),
     "openings": ("Openings", opening.opening),
-    "theory": ("Lines and traps", theory.theory),
+    "theory": ("Lines", theory.theory),
     "pieces": ("Piece values", values.values),
     "play": ("How games go", play.play),
     "agents": ("The agents", agents.agents),
