@@ -21,7 +21,7 @@ from variants.kernel import cache
 from variants.kernel.jit import Compiler
 
 ROOT = Path(azrun.__file__).parents[1]
-PACKAGES = ("variants", "analysis", "azrun")
+PACKAGES = ("variants", "azrun")
 DECORATORS = {"kernel", "inlined", "entry", "intrinsic"}
 SMALL = """
 from pathlib import Path
@@ -80,7 +80,8 @@ def test_a_kernel_elsewhere_is_refused():
 
 def test_kernels_import_nothing_of_ours_that_the_name_leaves_out():
     """A constant from elsewhere would be compiled in, and then go stale."""
-    graph = grimp.build_graph(*PACKAGES, exclude_type_checking_imports=True, cache_dir=None)
+    packages = *PACKAGES, "analysis"
+    graph = grimp.build_graph(*packages, exclude_type_checking_imports=True, cache_dir=None)
     kernels = {it for it in graph.modules if "kernel" in it.split(".")}
     assert {
         it for name in kernels for it in graph.find_modules_directly_imported_by(name)

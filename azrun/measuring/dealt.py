@@ -5,29 +5,23 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Protocol, TypedDict
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from azrun.agent import Agent
 from azrun.arrays import Arrays
-from azrun.measuring.games import Games
+from azrun.measuring.game_rows import DealtRow
 from azrun.measuring.playing import play_games
-from azrun.measuring.table import OPENING_WORK, Measurement, Plies, Score, Setup, Wanted
+from azrun.measuring.table import Measurement, Setup
 from azrun.networks.choice import network_for
 from azrun.networks.interface import Network, SelfPlayResult
 from azrun.networks.samples import Samples
 from azrun.seeds import Key, seeds_for
-from azrun.store.columns import Between
-from azrun.store.manifest import Manifest
 from azrun.store.row_files import Row
-from azrun.store.runs import Run
 from variants import Variant
 from variants.kernel.records import Position
 from variants.schema import Rules
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 CHOICE_PLIES = 12
 
@@ -41,34 +35,6 @@ class Deal(NamedTuple):
 class Dealer(Protocol):
     def __call__(self, key: Key, item: int) -> Deal:
         """It depends on these alone. Neighbours that share one `Rules` are played faster."""
-
-
-class DealtRow(TypedDict):
-    case: list[Annotated[int, Between(-1000, 10**6)]]
-    start_fen: str
-    moves: str  # in UCI, with spaces between
-    termination: str
-    plies: Plies
-    white_score: Score
-    weight: Annotated[float, Between(0, 100)]
-    forecast: Score
-    choices: Annotated[float, Between(0, 20_000)]  # NaN unless variety is wanted
-
-
-class Dealt(Games):
-    name, row = "dealt", DealtRow
-
-    def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
-        budget = manifest.settings.measure.simulations
-        for number, it in enumerate(manifest.experiment.rounds if manifest.experiment else []):
-            options = {"round": number, "simulations": budget}
-            yield Wanted(it.games.get(run.variant, 0), budget + OPENING_WORK, options)
-
-    def for_analysis(self, rows: pd.DataFrame, measurement: Measurement) -> pd.DataFrame:
-        return rows
-
-    def contradiction(self, rows: Any, items: range) -> str | None:
-        return None if rows["item"].to_pylist() == list(items) else "it lacks some of its games"
 
 
 def play_deals(

@@ -20,6 +20,18 @@ class GameRow(TypedDict):
     forecast: Score  # NaN if it was never decided
 
 
+class DealtRow(TypedDict):
+    case: list[Annotated[int, Between(-1000, 10**6)]]
+    start_fen: str
+    moves: str  # in UCI, with spaces between
+    termination: str
+    plies: Plies
+    white_score: Score
+    weight: Annotated[float, Between(0, 100)]
+    forecast: Score
+    choices: Annotated[float, Between(0, 20_000)]  # NaN unless variety is wanted
+
+
 def simulations_in(options: Options) -> int:
     """0 for a deep search."""
     if "nodes" not in options:

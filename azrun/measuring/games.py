@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import pyarrow.compute
 
-from azrun.measuring.game_rows import GameRow, simulations_in
+from azrun.measuring.game_rows import DealtRow, GameRow, simulations_in
 from azrun.measuring.table import (
     OPENING_WORK,
     Measurement,
@@ -151,3 +151,21 @@ class WonEndings(Games):
         ending = f"king and {measurement.options['piece']} against king"
         wins = int((rows["white_score"] == 1).sum())
         return measurement.total(rows).assign(ending=ending, wins=wins)
+
+
+class Dealt(Games):
+    """Those of `value` and `sweep`, which `dealt.py` plays."""
+
+    name, row = "dealt", DealtRow
+
+    def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
+        budget = manifest.settings.measure.simulations
+        for number, it in enumerate(manifest.experiment.rounds if manifest.experiment else []):
+            options = {"round": number, "simulations": budget}
+            yield Wanted(it.games.get(run.variant, 0), budget + OPENING_WORK, options)
+
+    def for_analysis(self, rows: pd.DataFrame, measurement: Measurement) -> pd.DataFrame:
+        return rows
+
+    def contradiction(self, rows: Any, items: range) -> str | None:
+        return None if rows["item"].to_pylist() == list(items) else "it lacks some of its games"

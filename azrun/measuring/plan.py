@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from azrun.measuring.dealt import Dealt
-from azrun.measuring.games import BestPlay, Breadth, Games, SetOpenings, WonEndings
+from azrun.measuring.games import BestPlay, Breadth, Dealt, Games, SetOpenings, WonEndings
 from azrun.measuring.lines import Distances, Lines, Sound
 from azrun.measuring.matches import Gains, Health, Matches
 from azrun.measuring.table import Measurement
