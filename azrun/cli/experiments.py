@@ -7,7 +7,7 @@ import typer
 
 import azrun
 from azrun.cli.progress import Display
-from azrun.cli.studies import Scheduler, StartFrom, Workers
+from azrun.cli.studies import Scheduler, Seed, StartFrom, Workers
 from azrun.cli.summary import show
 
 Rules = Annotated[
@@ -19,7 +19,6 @@ Out = Annotated[
 Minutes = Annotated[
     float, typer.Option(metavar="M", help="About how long, in all. Raise it to add games.")
 ]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Gives other runs.")]
 
 
 def value(

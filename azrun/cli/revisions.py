@@ -7,7 +7,7 @@ import typer
 
 import azrun
 from azrun.cli.progress import Display
-from azrun.cli.studies import Baseline, Scheduler, StartFrom, Workers
+from azrun.cli.studies import Baseline, Scheduler, Seed, StartFrom, Workers
 from azrun.cli.summary import show
 from azrun.console import complain
 
@@ -21,7 +21,7 @@ def try_rules(
     ] = None,
     minutes: Annotated[float, typer.Option(metavar="M", help="About how long to take.")] = 2,
     baseline: Baseline = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Gives other runs.")] = None,
+    seed: Seed = None,
     start_from: StartFrom = None,
     workers: Workers = None,
     scheduler: Scheduler = None,

@@ -31,6 +31,7 @@ Baseline = Annotated[
         metavar="NAME|none", help="What to compare with. By default, the common ancestor."
     ),
 ]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Gives other runs.")]
 TrustHooks = Annotated[
     bool, typer.Option("--trust-hooks", help="Run the Python hooks that the folder's rules hold.")
 ]

@@ -137,7 +137,7 @@ def _distance(agent: Agent, stranger: Agent, seed: int) -> DistanceRow:
         if twin.outcome() or math.isinf(other_surprisal):
             other_surprisal = math.inf
             continue
-        theirs = _prior(stranger, twin)
+        theirs = prior_of(stranger, twin)
         merged = [max(prior.get(it, 0), theirs.get(it, 0)) for it in prior | theirs]
         extras.append(math.exp(_entropy(merged)) - math.exp(_entropy(prior.values())))
         if move in theirs:
@@ -152,13 +152,13 @@ def _distance(agent: Agent, stranger: Agent, seed: int) -> DistanceRow:
 def _sample_line(agent: Agent, seed: int) -> Iterator[tuple[Board, dict[Move, float], Move]]:
     board, generator = agent.variant.board(seed=seed), random.Random(seed)
     while board.ply < LINE_PLIES and not board.outcome():
-        prior = _prior(agent, board)
+        prior = prior_of(agent, board)
         move = generator.choices(list(prior), list(prior.values()))[0]
         yield board, prior, move
         board.push(move)
 
 
-def _prior(agent: Agent, board: Board) -> dict[Move, float]:
+def prior_of(agent: Agent, board: Board) -> dict[Move, float]:
     return dict(zip(board.legal_moves, agent.think(board, 0).priors.tolist(), strict=True))
 
 

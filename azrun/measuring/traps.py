@@ -6,6 +6,7 @@ import random
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypedDict
 
+from azrun.measuring.lines import prior_of
 from azrun.measuring.table import OPENING_WORK, Measurement, Options, Score, Setup, Table, Wanted
 from azrun.store.manifest import Manifest
 from azrun.store.runs import Run
@@ -53,7 +54,7 @@ def _along_a_line(agent: Agent, seed: int) -> Iterator[TrapRow]:
     fen = board.fen()
     yield TrapRow(start_fen=fen, san="", prior=0.0, reply="", score=0.5, proven=False)
     while board.ply < PLIES and not board.outcome():
-        priors = dict(zip(board.legal_moves, agent.think(board, 0).priors.tolist(), strict=True))
+        priors = prior_of(agent, board)
         mover, found = board.turn, []
         for move in [it for it, prior in priors.items() if prior >= NATURAL]:
             san = " ".join([*played, board.san_and_push(move)])
