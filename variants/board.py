@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,10 +13,11 @@ from variants.errors import IllegalMoveError
 from variants.kernel import api, encoding, records
 from variants.kernel.draws import History
 from variants.kernel.records import Position
+from variants.kernel.squares import members, unpack
 from variants.kernel.stepping import Boxed, boxed, step
 from variants.notation.moves import Move
 from variants.outcome import Outcome, Termination
-from variants.schema import BLACK, WHITE
+from variants.schema import BLACK, WHITE, has_long_turns
 
 if TYPE_CHECKING:
     from variants.variant import Variant
@@ -77,10 +79,11 @@ class Board:
         self._push(self._code(move))
 
     def push_uci(self, uci: str) -> Move:
-        return self._push(self.parse_uci(uci).code)
+        """Commas may join the decisions of a turn. It returns the last."""
+        return self._push_all(uci, self.parse_uci)
 
     def push_san(self, san: str) -> Move:
-        return self._push(self.parse_san(san).code)
+        return self._push_all(san, self.parse_san)
 
     def pop(self) -> Move:
         move = self.move_stack.pop()
@@ -122,8 +125,12 @@ class Board:
     def is_check(self) -> bool:
         return self._states[-1].in_check
 
+    def is_mid_turn(self) -> bool:
+        """Whether the side to move also made the last move."""
+        return bool(self.position["made"])
+
     def is_capture(self, move: Move) -> bool:
-        if self.is_castling(move):
+        if self._code(move) & (encoding.CASTLING | encoding.DROP):
             return False
         return self.is_en_passant(move) or bool(self.position["cells"][move.to_square])
 
@@ -141,6 +148,9 @@ class Board:
             if cell
         }
 
+    def walls(self) -> list[int]:
+        return members(unpack(self.position["walls"]))
+
     def hand(self, white: bool) -> dict[str, int]:
         counts = self.position["hands"][WHITE if white else BLACK].tolist()
         return {name: n for name, n in zip(self.variant.forms.types, counts, strict=False) if n}
@@ -149,14 +159,18 @@ class Board:
         return self.variant.fens.format(self.position)
 
     def perft(self, depth: int) -> int:
-        """The number of move sequences of that length. The draw rules cut none short."""
+        """The number of move sequences of that length. The draw rules cut none short.
+
+        Superko knows of earlier positions only what this one's FEN says.
+        """
         if not 0 <= depth <= _MAX_PERFT_DEPTH:
             raise ValueError(f"the depth must be from 0 to {_MAX_PERFT_DEPTH}")
         if depth == 0:
             return 1
         positions = np.zeros(depth, records.POSITION)
         positions[0] = self.position
-        leaves = api.perft(self.variant.tables, positions, np.zeros(depth, records.MOVES))
+        lists, history = np.zeros(depth, records.MOVES), np.zeros(depth, np.int64)
+        leaves = api.perft(self.variant.tables, positions, lists, history)
         self.variant.check_hooks()
         return leaves
 
@@ -189,6 +203,22 @@ class Board:
         if code is None:
             raise IllegalMoveError(f'"{text}" is not legal in {self.fen()}')
         return self.variant.notation.move(code)
+
+    def _push_all(self, text: str, parse: Callable[[str], Move]) -> Move:
+        """All or none. Other programs also give a wall to a move that ends the game."""
+        first, *others = text.split(",") if has_long_turns(self.variant.rules) else [text]
+        before = self.ply
+        self._push(parse(first).code)
+        try:
+            for part in others:
+                if self.position["walling"] and not self._states[-1].legal:
+                    break
+                self._push(parse(part).code)
+        except ValueError:
+            while self.ply > before:
+                self.pop()
+            raise
+        return self.move_stack[-1]
 
     def _push(self, code: int) -> Move:
         self._step(boxed(self.position), code, np.zeros(1, records.POSITION))

@@ -35,7 +35,8 @@ def inspect(name_or_path: str, name: str | None = None) -> Variant:
 
 def load_text(text: str, name: str) -> Variant:
     """Rules that were typed or pasted. They may have no hooks, and only built-in parents."""
-    return _Builder().build(TextReader().read_text(text, name))
+    builder = _Builder()
+    return builder.build(TextReader(builder.convert).read_text(text, name))
 
 
 def _load(name_or_path: str | os.PathLike[str], name: str | None, compile_hooks: bool) -> Variant:
@@ -44,7 +45,7 @@ def _load(name_or_path: str | os.PathLike[str], name: str | None, compile_hooks:
     else:
         place = Place(Path(name_or_path))
     if place.is_ini:
-        return ini.load(place.path, name or place.section)
+        return _load_section(place._replace(section=name or place.section))
     builder = _Builder()
     definition = Reader(builder.convert).read(place)
     variant = builder.build(definition)
@@ -56,6 +57,10 @@ def _load(name_or_path: str | os.PathLike[str], name: str | None, compile_hooks:
         except VariantError as error:
             raise definition.located(error) from error
     return variant
+
+
+def _load_section(place: Place) -> Variant:
+    return ini.load_parent(place.name) if place.is_builtin else ini.load(place.path, place.section)
 
 
 class _Builder:
@@ -74,7 +79,7 @@ class _Builder:
 
     def convert(self, place: Place) -> Definition:
         """An ini section or stored rules, as a difference from the nearest built-in ancestor."""
-        variant = ini.load(place.path, place.section) if place.is_ini else load_stored(place.path)
+        variant = _load_section(place) if place.is_ini else load_stored(place.path)
         base = next((it for it in lineage(variant)[1:] if _equals_builtin(it)), None)
         entries = difference(variant.rules, base.rules) if base else entries_of(variant.rules)
         parents = (reader.builtin(base.name),) if base else ()

@@ -19,6 +19,11 @@ class Termination(StrEnum):
     CHECKS = "checks"
     ROW = "row"
     HOOK = "hook"
+    TWO_PASSES = "two-passes"
+    FULL_BOARD = "full-board"
+    FACING_ROYALS = "facing-royals"
+    PERPETUAL_CHASE = "perpetual-chase"
+    COUNTING = "counting"
 
 
 @dataclass(frozen=True)

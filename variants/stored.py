@@ -17,7 +17,7 @@ from variants.language.document import Document, read_document
 from variants.language.hook_source import check_source, stand_in
 from variants.language.reader import MAX_FILES_READ, check_name, check_version
 from variants.language.validation import validate
-from variants.schema import Rules, Section
+from variants.schema import FORMAT_VERSION, Rules, Section
 from variants.variant import Variant
 
 HookPolicy = Literal["refuse", "trust", "skip"]
@@ -107,6 +107,7 @@ def _read(document: Document) -> tuple[_Stored, Rules]:
 def _build(record: _Record, rules: Rules, earlier: list[Variant], trusted: bool) -> Variant:
     if not all(0 <= position < len(earlier) for position in record.parents):
         raise VariantError("a parent is missing")
+    rules = rules.model_copy(update={"version": FORMAT_VERSION})  # each has only added keys
     validate(rules)
     source = record.hooks
     if source is not None:

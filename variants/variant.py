@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from variants.board import Board
-from variants.compiler import symmetry, tables
+from variants.compiler import mechanics, symmetry, tables
 from variants.compiler.forms import Forms
 from variants.errors import FenError, VariantError
 from variants.kernel.records import Position, Tables
@@ -82,7 +82,7 @@ class Variant:
 
     @property
     def tables(self) -> Tables:
-        return self._compiled.hooked_tables
+        return self._compiled.linked_tables
 
     @property
     def forms(self) -> Forms:
@@ -129,6 +129,8 @@ class _Compiled:
         if not self.fens.is_playable(start):
             raise VariantError(_check_out_of_turn(start), key="start")
         self._tables["first_player"] = start["turn"]
+        self._tables["mechanics"]["holes"] = start["walls"]
+        self._tables["mechanics"]["bonus"] = mechanics.white_bonus(rules, int(start["turn"]))
         for side in range(2):
             royals = unpack(start["royals"]) & unpack(start["pieces"][side])
             self._tables["sides"][side]["starts_royal"] = royals != 0
@@ -143,10 +145,14 @@ class _Compiled:
         return compile_hooks(self._source or "", tuple(self.forms.types), rules.files, rules.ranks)
 
     @cached_property
-    def hooked_tables(self) -> Tables:
+    def linked_tables(self) -> Tables:
         if self._source is not None:
             self._tables["move_filter"] = self.hooks.move_filter
             self._tables["ending_hook"] = self.hooks.ending
+        if mechanics.keys_in_use(self.forms.rules):
+            from variants.mechanics.linking import link
+
+            link(self._tables)
         return self._tables
 
     @cached_property

@@ -54,6 +54,10 @@ class Forms:
     def piece(self, cell: int) -> Piece:
         return self.rules.pieces[self.form(cell).name]
 
+    def unflipped(self, cell: int) -> Piece:
+        form = self.form(cell)
+        return self.rules.pieces[form.flipped_from or form.name]
+
     def reaches(self, cell: int) -> list[Reach]:
         form = self.form(cell)
         return self._reaches[form.name, cell & 1, form.unmoved]
@@ -64,7 +68,7 @@ class Forms:
     def promotions(self, cell: int) -> list[int]:
         form, piece, side = self.form(cell), self.piece(cell), cell & 1
         if form.flipped_from:
-            return []
+            return [self.cell(Form(form.flipped_from), side)] * self.unflipped(cell).flips_back
         if piece.flips_to:
             return [self.cell(Form(piece.flips_to, flipped_from=form.name), side)]
         return sorted(
@@ -134,6 +138,9 @@ def _check_promotions(rules: Rules, name: str, piece: Piece) -> None:
         )
     if not piece.letter and (choices or piece.flips_to):
         raise VariantError(f"a flipped piece, as the {name} is, cannot promote again", key=key)
+    for other in ("flips_back", "drop_flipped"):
+        if getattr(piece, other) and not piece.flips_to:
+            raise VariantError(f"the {name} never flips. Set `flips_to`", key=f"{key}.{other}")
     if not piece.letter and piece.unlimited:
         raise VariantError(
             f"a drop could not name the {name}. Give it a letter", key=f"{key}.unlimited"

@@ -8,10 +8,14 @@ captures explode a lone rook is dead too, and without kings so are bishops that 
 from typing import NamedTuple
 
 from variants.compiler.forms import Forms
+from variants.compiler.mechanics import keys_in_use
 from variants.compiler.movement import Reach
 from variants.kernel.squares import Squares, mask, members
 from variants.language import results
-from variants.schema import Rules, for_side
+from variants.schema import Rules, for_side, has_walls
+
+# Mechanics that make no new mate and no other result.
+_HARMLESS_KEYS = {"turns", "gating", "counting", "castling_drop_file", "drop_on_both_colours"}
 
 
 class DeadMaterial(NamedTuple):
@@ -90,7 +94,8 @@ def _only_mate_decides(rules: Rules) -> bool:
     return (
         rules.insufficient_material
         and rules.royals_may_face
-        and not (rules.goal or rules.row)
+        and not (rules.goal or rules.row or has_walls(rules))
+        and set(keys_in_use(rules)) <= _HARMLESS_KEYS
         and not any(piece.unlimited for piece in rules.pieces.values())
         and (not rules.repetition_count or _is_draw(rules.repetition))
         and (not rules.move_clock or _is_draw(rules.move_clock_result))

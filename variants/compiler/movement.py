@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from variants.kernel.rays import RAYS_EACH_WAY
@@ -27,6 +28,7 @@ class Path(NamedTuple):
     quiet: bool
     captures: bool
     en_passant: bool
+    wary: bool = False
 
 
 @dataclass
@@ -60,6 +62,8 @@ class _Ability(NamedTuple):
     resets_clock: bool
     exposes: bool
     doubled: bool = False
+    within: Squares = -1
+    wary: bool = False
 
 
 def region_mask(rules: Rules, region: Region | BySide[Region], side: int) -> Squares:
@@ -131,12 +135,12 @@ def _abilities(rules: Rules, piece: Piece, side: int) -> list[_Ability]:
             found.append(_Ability(quiet, origins, resets_clock, exposes=True, doubled=True))
     for extra in piece.extra_moves.values():
         resets = resets_clock if extra.resets_clock is None else extra.resets_clock
-        origins = region_mask(rules, extra.origin, side)
+        origins, within = (region_mask(rules, it, side) for it in (extra.origin, extra.within))
         found += [
-            _Ability(step, origins, resets, extra.allows_en_passant)
+            _Ability(step, origins, resets, extra.allows_en_passant, within=within)
             for step in betza.parse(for_side(extra.moves, side))
         ]
-    return found
+    return [it._replace(wary=bool(it.step.hop) and not piece.hops_own_kind) for it in found]
 
 
 def _add(reach: Reach, ability: _Ability, square: int, width: int, height: int, sign: int) -> None:
@@ -144,6 +148,7 @@ def _add(reach: Reach, ability: _Ability, square: int, width: int, height: int, 
     files, ranks = sign * step.files, sign * step.ranks
     ray = _ray(width, height, square, files, ranks)
     ray = ray[:2] if ability.doubled else ray[: step.reach or None]
+    ray = tuple(takewhile(lambda it: ability.within >> it & 1, ray))
     targets = mask(ray[1:] if ability.doubled or step.hop != Hop.NONE else ray)
     if not targets:
         return
@@ -162,7 +167,7 @@ def _add(reach: Reach, ability: _Ability, square: int, width: int, height: int, 
     else:
         # Opposite rays of one kind share a path, which halves the kernel's work.
         line = (max((files, ranks), (-files, -ranks)), step.hop, modes)
-        path = reach.paths.get(line, Path(0, 0, _KINDS[step.hop], *modes))
+        path = reach.paths.get(line, Path(0, 0, _KINDS[step.hop], *modes, ability.wary))
         if ray[0] > square:
             reach.paths[line] = path._replace(high=path.high | mask(ray))
         else:

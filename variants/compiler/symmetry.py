@@ -8,10 +8,10 @@ from pydantic import BaseModel
 from variants.compiler.forms import Forms
 from variants.kernel.records import Tables
 from variants.kernel.squares import mask, members, unpack
-from variants.schema import BySide
+from variants.schema import BySide, Turns
 
 _REGIONS = ("region", "livable", "promotion_zone", "drop_region", "goal")
-_REGION_KEYS = {*_REGIONS, "origin", "double_step", "en_passant"}
+_REGION_KEYS = {*_REGIONS, "origin", "within", "double_step", "en_passant", "first_drops", "home"}
 
 
 class Symmetry(NamedTuple):
@@ -40,12 +40,17 @@ def find(forms: Forms, tables: Tables, *, hooked: bool) -> Symmetry:
         fitting is not None
         and not (hooked or (rules.goal and rules.goal.reply) or _differs_by_side(rules))
         and not (castles and (fitting != flipped or rules.castling_from_move > 1))
+        and not (tables["mechanics"]["bonus"] or (rules.turns and _changes_length(rules.turns)))
         and tables["draw_score"] == 0.5
         and (abs(scores.sum(axis=1) - 1) < 1e-9).all()
     )
     return Symmetry(
         fitting or views[0], bool(colours), not hooked and _maps(forms, tables, mirrored, swap=0)
     )
+
+
+def _changes_length(turns: Turns) -> bool:
+    return bool(turns.first or turns.growth)
 
 
 def _maps(forms: Forms, tables: Tables, view: tuple[int, ...], swap: int) -> bool:
@@ -63,8 +68,14 @@ def _maps(forms: Forms, tables: Tables, view: tuple[int, ...], swap: int) -> boo
             for key in ("quiet", "threats", "on_empty_board", "targets", "exposed"):
                 if seen(getattr(reach, key)) != getattr(other, key):
                     return False
-    passing = [unpack(side["en_passant"]) for side in tables["sides"]]
-    return all(seen(passing[side]) == passing[side ^ swap] for side in range(2))
+    rules = tables["mechanics"]
+    by_side = (
+        tables["sides"]["en_passant"],
+        rules["wall_regions"],
+        rules["first_drops"],
+        rules["homes"],
+    )
+    return all(seen(unpack(it[s])) == unpack(it[s ^ swap]) for it in by_side for s in range(2))
 
 
 def _differs_by_side(value: object) -> bool:

@@ -6,16 +6,17 @@ from typing import Literal
 
 import numpy as np
 
-from variants.compiler import material
+from variants.compiler import material, mechanics
 from variants.compiler.forms import Form, Forms
 from variants.compiler.movement import fan_of, region_mask
 from variants.errors import VariantError
 from variants.kernel import records
+from variants.kernel.encoding import WALL
 from variants.kernel.rays import pack_fan
-from variants.kernel.records import Ending, PathKind, Record, Tables
+from variants.kernel.records import Arrival, Ending, PathKind, Record, Tables
 from variants.kernel.squares import Squares, mask, members, pack, unpack
 from variants.language import results
-from variants.schema import BLACK, WHITE, BySide, Rules, for_side
+from variants.schema import BLACK, WHITE, BySide, Rules, for_either, for_side
 
 Pieces = Literal["all"] | list[str]
 
@@ -25,7 +26,7 @@ _SIDE_FLAGS = ("self_capture", "must_capture", "drops", "captures_to_hand", "mus
 
 
 def build(forms: Forms, *, hooked: bool) -> Tables:
-    """All but what follows from the start position, and the hooks' addresses."""
+    """All but what follows from the start position, and the addresses of hooks and mechanics."""
     tables = records.new(records.TABLES)
     _fill_board(tables, forms.rules)
     _fill_reaches(tables, forms)
@@ -38,6 +39,7 @@ def build(forms: Forms, *, hooked: bool) -> Tables:
         tables["cells"][cell]["keeps_apart"] = cell in dead.apart
     for side in range(2):
         _fill_side(tables["sides"][side], forms, side)
+    mechanics.fill(tables, forms)
     _fill_endings(tables, forms.rules, hooked)
     _fill_switches(tables, forms, hooked)
     tables["move_bound"] = _move_bound(tables, forms)
@@ -73,6 +75,7 @@ def _fill_board(tables: Tables, rules: Rules) -> None:
             tables["row_origins"][index] = squares(origins)
     for side in range(2):
         tables["hand_keys"][side] = _keys(f"hand {side}", records.MAX_TYPES)
+    tables["reach"]["key"][WALL] = _keys("wall", records.MAX_SQUARES)
 
 
 def _fill_reaches(tables: Tables, forms: Forms) -> None:
@@ -104,17 +107,23 @@ def _fill_cell(row: Record, forms: Forms, cell: int) -> None:
     if not rules.allow_stranded:
         livable &= mask(s for s, it in enumerate(forms.reaches(forms.moved(cell))) if it.targets)
     row["region"], row["livable"] = pack(region), pack(livable)
-    row["drop_region"] = pack(livable & region_mask(rules, piece.drop_region, side))
+    dropped = forms.unflipped(cell)
+    row["drop_region"] = pack(livable & region_mask(rules, dropped.drop_region, side))
+    row["drop_type"] = forms.types.index(forms.form(cell).flipped_from or name)
+    if piece.drop_flipped and not forms.form(cell).flipped_from:
+        (row["flipped_drop"],) = forms.promotions(cell)
     if rules.goal and _lists(_side_pieces(rules.goal.pieces, side), name):
         row["goal"] = pack(region_mask(rules, rules.goal.region, side))
     row["in_rows"] = bool(rules.row and _lists(rules.row.pieces, name))
 
     promotions = forms.promotions(cell)
+    promoting = dropped if promotions else piece
     if promotions:
-        row["promotion_zone"] = pack(region_mask(rules, piece.promotion_zone, side))
+        row["promotion_zone"] = pack(region_mask(rules, promoting.promotion_zone, side))
         row["promotion_count"] = len(promotions)
         row["promotions"][: len(promotions)] = promotions
-    row["flips"], row["must_promote"] = bool(piece.flips_to), piece.must_promote
+    row["flips"], row["must_promote"] = bool(promoting.flips_to), promoting.must_promote
+    row["promotes_on_capture"] = promoting.promotes_on_capture
     row["promotion_limit"] = min(piece.promotion_limit or _UNLIMITED, _UNLIMITED)
 
     row["type"], row["rank"] = forms.types.index(name), forms.rank[name]
@@ -167,9 +176,9 @@ def _fill_side(row: Record, forms: Forms, side: int) -> None:
 
     # -1 where the board has no such squares: a FEN that gives that right is refused.
     row["castling_king_to"] = row["castling_rook_to"] = -1
-    rank = rules.castling_rank - 1 if side == WHITE else rules.ranks - rules.castling_rank
+    rank = mechanics.castling_rank(rules, side)
     for wing, letter in enumerate((rules.castling_queenside_file, rules.castling_kingside_file)):
-        king = ord(letter) - ord("a")
+        king = ord(for_side(letter, side)) - ord("a")
         rook = king - 1 if wing else king + 1
         if 0 <= rank < rules.ranks and min(king, rook) >= 0 and max(king, rook) < rules.files:
             row["castling_king_to"][wing] = rank * rules.files + king
@@ -177,7 +186,10 @@ def _fill_side(row: Record, forms: Forms, side: int) -> None:
 
 
 def _fill_endings(tables: Tables, rules: Rules, hooked: bool) -> None:
-    tables["scores"][:] = tables["draw_score"] = draw = results.white_score(rules.draws, WHITE)
+    draws = [results.white_score(rules.draws, subject) for subject in range(2)]
+    tables["scores"][:], by_points = draws, tables["mechanics"]["by_points"]
+    by_points[Ending.NONE] = results.names_leader(rules.draws)
+    tables["draw_score"] = 0.5 if by_points[Ending.NONE] else draws[WHITE]
     special = {
         Ending.BARE_KING: rules.bare_king,
         Ending.EXTINCTION: rules.extinction.result if rules.extinction else None,
@@ -191,11 +203,16 @@ def _fill_endings(tables: Tables, rules: Rules, hooked: bool) -> None:
         Ending.REPETITION: rules.repetition,
         Ending.PERPETUAL_CHECK: rules.perpetual_check,
         Ending.MOVE_CLOCK: rules.move_clock_result,
+        Ending.TWO_PASSES: rules.two_passes,
+        Ending.FULL_BOARD: rules.full_board,
+        Ending.FACING_ROYALS: rules.facing_royals,
+        Ending.PERPETUAL_CHASE: rules.chasing.result if rules.chasing else None,
     }
     for ending, result in (special | usual).items():
-        for subject in range(2):
-            score = results.white_score(result or "draw", subject)
-            tables["scores"][ending, subject] = draw if score == 0.5 else score
+        is_draw = result is None or results.white_score(result, WHITE) == 0.5
+        result = rules.draws if is_draw or result is None else result
+        tables["scores"][ending] = [results.white_score(result, subject) for subject in range(2)]
+        by_points[ending] = results.names_leader(result)
     tables["special_endings"] = hooked or rules.explosions or any(special.values())
 
     if rules.repetition_count == 1:
@@ -207,13 +224,17 @@ def _fill_endings(tables: Tables, rules: Rules, hooked: bool) -> None:
     tables["perpetual_check"] = rules.perpetual_check is not None
     repeating = tables["scores"][Ending.REPETITION]
     tables["plain_repetition"] = (
-        rules.repetition_count and not rules.perpetual_check and repeating[0] == repeating[1]
+        rules.repetition_count
+        and not (rules.perpetual_check or rules.chasing)
+        and repeating[0] == repeating[1]
     )
     tables["bare_king"], tables["bare_king_reply"] = bool(rules.bare_king), rules.bare_king_reply
     tables["counts_checks"] = rules.checks is not None
     tables["row_length"] = rules.row.length if rules.row else 0
     if rules.goal:
         tables["goal_count"], tables["goal_reply"] = rules.goal.count, rules.goal.reply
+        tables["goal_arrival"] = Arrival[rules.goal.when.upper().replace("-", "_")]
+        tables["goal_or_full"] = rules.goal.or_full
     if rules.extinction:
         tables["extinction"], tables["extinct_at_most"] = True, rules.extinction.at_most
         tables["extinct_opponent_at_least"] = rules.extinction.opponent_at_least
@@ -225,17 +246,23 @@ def _fill_switches(tables: Tables, forms: Forms, hooked: bool) -> None:
     for key in (
         *("explosions", "gravity", "allow_checks", "drop_checks"),
         *("promotion_resets_clock", "castling_from_move"),
-        *("royals_may_face", "en_passant_promotes"),
+        *("royals_may_face", "en_passant_promotes", "duple_check", "flips_escape_check"),
     ):
         tables[key] = getattr(rules, key)
     tables["types"], tables["ranks_of_pieces"] = len(forms.types), len(set(forms.rank.values()))
-    tables["captures_are_final"] = not sides["drops"].any() and not sides["captures_to_hand"].any()
+    tables["captures_are_final"] = not (
+        (sides["drops"] | sides["captures_to_hand"]).any()
+        or rules.gating
+        or rules.conversion != "none"
+    )
 
     royal = tables["cells"]["royal_up_to"]
     tables["changing_royals"] = ((royal > 0) & (royal < _UNLIMITED)).any()
     tables["careful"] = (
         rules.explosions
         or tables["changing_royals"]
+        or rules.duple_check
+        or (royal.any() and (rules.conversion != "none" or rules.walls is not None))
         or (tables["paths"]["kind"] >= PathKind.CANNON).any()
         or any(royal[to] or royal[cell] for cell in forms.cells for to in forms.promotions(cell))
     )
@@ -259,8 +286,12 @@ def _move_bound(tables: Tables, forms: Forms) -> int:
             promoting = reach.targets if flips else reach.targets & zone
             moves = reach.targets.bit_count() + choices * promoting.bit_count()
             most[square] = max(most[square], moves)
-    drops = any(for_side(forms.rules.drops, side) for side in (WHITE, BLACK))
-    bound = sum(max(moves, len(forms.types) if drops else 0) for moves in most) + 2
+    rules = forms.rules
+    faces = len(forms.types) + sum(it.drop_flipped for it in rules.pieces.values())
+    drops = max(faces * for_either(rules.drops), rules.walls is not None)
+    bound = sum(max(moves, drops) for moves in most) + 2 + bool(mechanics.keys_in_use(rules))
+    if rules.gating:  # from a rank, and from both squares of castling
+        bound += (sum(sorted(most)[-rules.files :]) + 4) * len(forms.types)
     if bound > records.MAX_MOVES:
         raise VariantError(
             f"a position could have {bound:,} moves, and {records.MAX_MOVES:,} is the limit. "

@@ -8,7 +8,13 @@ from variants.kernel.squares import Squares, first, last, nothing, only, read, r
 
 @inlined
 def occupied_squares(position: Position) -> Squares:
-    return read(position.pieces[0]) | read(position.pieces[1])
+    """With the walls."""
+    return read(position.pieces[0]) | read(position.pieces[1]) | read(position.walls)
+
+
+@inlined
+def last_mover(position: Position) -> int:
+    return int(position.turn + 0 if position.made else 1 - position.turn)
 
 
 @inlined
@@ -41,14 +47,41 @@ def follow(path: Record, occupied: Squares) -> Squares:
     return ride(low, high, stops) & ~near
 
 
+@kernel
+def _hop_warily(
+    tables: Tables, position: Position, cell: int, path: Record, occupied: Squares
+) -> Squares:
+    low, high, reached = read(path.low), read(path.high), follow(path, occupied)
+    near = ride(low, high, occupied)
+    met = (near | reached) & occupied
+    while met:
+        square, met = first(met), rest(met)
+        other = position.cells[square]
+        if other and tables.cells[other].type == tables.cells[cell].type:
+            ray = low if low & only(square) else high
+            reached &= ~(ray if near & only(square) else only(square))
+    return reached
+
+
 @inlined
-def attacks_from(tables: Tables, cell: int, square: int, occupied: Squares) -> Squares:
+def reached_by(
+    tables: Tables, position: Position, cell: int, path: Record, occupied: Squares
+) -> Squares:
+    if path.wary:
+        return _hop_warily(tables, position, cell + 0, path, occupied)
+    return follow(path, occupied)
+
+
+@inlined
+def attacks_from(
+    tables: Tables, position: Position, cell: int, square: int, occupied: Squares
+) -> Squares:
     reach = tables.reach[cell, square]
     attacks = read(reach.captures) | slide(tables.fans[reach.fan], occupied)
     for index in range(reach.first_path, reach.end_loose):
         path = tables.paths[index]
         if path.captures:
-            attacks |= follow(path, occupied)
+            attacks |= reached_by(tables, position, cell, path, occupied)
     return attacks & read(reach.threats)
 
 
@@ -82,9 +115,9 @@ def is_attacked(
                 targets &= ~read(tables.neighbours[square])
     while attackers:
         square, attackers = first(attackers), rest(attackers)
-        cell = position.cells[square]
+        cell = cell_at(position, square)
         if read(tables.reach[cell, square].threats) & targets and (
-            attacks_from(tables, cell, square, occupied) & targets
+            attacks_from(tables, position, cell, square, occupied) & targets
         ):
             return True
     return False
@@ -92,31 +125,43 @@ def is_attacked(
 
 @kernel
 def in_check(tables: Tables, position: Position, side: int) -> bool:
-    royals = royal_squares(tables, position, side)
-    if not royals:
+    royals, occupied = royal_squares(tables, position, side), occupied_squares(position)
+    if royals and is_attacked(tables, position, royals, 1 - side, occupied):
+        return True
+    heirs = read(position.royals) & read(position.pieces[side])
+    if not (tables.duple_check and heirs):
         return False
-    return is_attacked(tables, position, royals, 1 - side, occupied_squares(position))
+    while heirs and is_attacked(tables, position, heirs ^ rest(heirs), 1 - side, occupied):
+        heirs = rest(heirs)
+    return not heirs
 
 
 @kernel
-def royals_face(tables: Tables, position: Position) -> bool:
-    """Whether two opposing royal pieces share a rank or a file with nothing between them."""
-    whites, blacks = royal_squares(tables, position, 0), royal_squares(tables, position, 1)
-    occupied, seen = occupied_squares(position), nothing()
-    while whites:
-        square, whites = first(whites), rest(whites)
+def sight(tables: Tables, squares: Squares, occupied: Squares) -> Squares:
+    """Along their ranks and files."""
+    seen = nothing()
+    while squares:
+        square, squares = first(squares), rest(squares)
         below = only(square) - only(0)
         above = ~below ^ only(square)
         file, rank = read(tables.file_of[square]), read(tables.rank_of[square])
         seen |= ride(file & below, file & above, occupied)
         seen |= ride(rank & below, rank & above, occupied)
-    return bool(seen & blacks)
+    return seen
+
+
+@inlined
+def royals_face(tables: Tables, position: Position) -> bool:
+    """Whether two opposing royal pieces share a rank or a file with nothing between them."""
+    whites, blacks = royal_squares(tables, position, 0), royal_squares(tables, position, 1)
+    return bool(sight(tables, whites, occupied_squares(position)) & blacks)
 
 
 @kernel
 def blast_squares(tables: Tables, position: Position, centre: int) -> Squares:
     """The pieces next to `centre` that an explosion there removes."""
-    blast = candidates = read(tables.neighbours[centre]) & occupied_squares(position)
+    pieces = read(position.pieces[0]) | read(position.pieces[1])
+    blast = candidates = read(tables.neighbours[centre]) & pieces
     while candidates:
         square, candidates = first(candidates), rest(candidates)
         if tables.cells[position.cells[square]].survives_explosions:

@@ -20,7 +20,7 @@ from variants.kernel.encoding import (
 from variants.kernel.endings import is_wiped_out
 from variants.kernel.jit import inlined, kernel
 from variants.kernel.piece_moves import add_en_passant, add_moves, add_piece_moves
-from variants.kernel.play import is_capture, play
+from variants.kernel.play import is_capture, make_move
 from variants.kernel.records import Moves, Position, Tables, scratch_like
 from variants.kernel.squares import (
     Squares,
@@ -41,7 +41,7 @@ from variants.kernel.threats import (
 
 
 @kernel
-def _is_safe(tables: Tables, position: Position, move: int) -> bool:
+def is_safe(tables: Tables, position: Position, move: int) -> bool:
     """Whether the mover's royal pieces are safe after `move`, found by playing it."""
     us, blast = position.turn + 0, nothing()
     if tables.explosions and is_capture(position, move):
@@ -51,7 +51,14 @@ def _is_safe(tables: Tables, position: Position, move: int) -> bool:
             return False
         blast &= royal_squares(tables, position, 1 - us)
     after = scratch_like(position)
-    play(tables, position, move, after)
+    make_move(tables, position, move, after)
+    if tables.explosions:  # a wall that the explosion leaves shields nothing yet
+        write(after.walls, read(position.walls))
+    elif move & PROMOTION and not tables.flips_escape_check:
+        royals = royal_squares(tables, position, us) & read(after.pieces[us])
+        flips = tables.cells[position.cells[origin_of(move)]].flips
+        if flips and is_attacked(tables, after, royals, 1 - us, occupied_squares(after)):
+            return False
     # Blowing up a royal piece excuses a check only if it ends the game.
     if blast and is_wiped_out(tables, after, 1 - us):
         return True
@@ -69,14 +76,14 @@ def _keep_safe(
         doubtful = contains(delicate, origin_of(move)) or contains(delicate, target_of(move))
         doubtful |= move & PROMOTION != 0 or is_capture(position, move)
         doubtful |= move & DROP != 0 and tables.cells[cell_of(move)].royal_up_to != 0
-        if not doubtful or _is_safe(tables, position, move):
+        if not doubtful or is_safe(tables, position, move):
             moves.list[kept] = move
             kept += 1
     moves.count = kept
 
 
 @inlined
-def _span(one: int, other: int) -> Squares:
+def span(one: int, other: int) -> Squares:
     """Two squares of a rank, and those between."""
     return only(max(one, other) + 1) - only(min(one, other))
 
@@ -91,8 +98,8 @@ def _add_castling(tables: Tables, position: Position, moves: Moves) -> None:
         rook, rooks = first(rooks), rest(rooks)
         wing = 1 if rook > king else 0
         king_to, rook_to = side.castling_king_to[wing] + 0, side.castling_rook_to[wing] + 0
-        walk = _span(king, king_to)
-        if (walk | _span(rook, rook_to)) & others & ~only(rook):
+        walk = span(king, king_to)
+        if (walk | span(rook, rook_to)) & others & ~only(rook):
             continue
         if not (
             contains(read(tables.cells[position.cells[king]].region), king_to)
@@ -132,13 +139,14 @@ def _add_drops(tables: Tables, position: Position, moves: Moves) -> None:
         piece = tables.cells[cell]
         if position.hands[us, kind] == 0 and not piece.unlimited:
             continue
-        targets = free & read(piece.drop_region)
-        if piece.drop_file_limit:
-            targets &= ~_full_files(tables, position, cell)
-        while targets:
-            target, targets = first(targets), rest(targets)
-            moves.list[moves.count] = encode(target, target, cell) | DROP
-            moves.count += 1
+        room = free & ~_full_files(tables, position, cell) if piece.drop_file_limit else free
+        while cell:
+            targets = room & read(tables.cells[cell].drop_region)
+            while targets:
+                target, targets = first(targets), rest(targets)
+                moves.list[moves.count] = encode(target, target, cell) | DROP
+                moves.count += 1
+            cell = tables.cells[cell].flipped_drop + 0
 
 
 @inlined
@@ -167,6 +175,8 @@ def find_candidates(tables: Tables, position: Position, moves: Moves) -> None:
         _add_drops(tables, position, moves)
     if careful:
         moves.in_check = in_check(tables, position, us)
+        if tables.duple_check:
+            royals = read(position.royals) & read(position.pieces[us])
         delicate = read(tables.board) if moves.in_check else lines_to(tables, position, royals)
         _keep_safe(tables, position, 0, delicate, moves)
 

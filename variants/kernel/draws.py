@@ -8,17 +8,18 @@ from numpy.typing import NDArray
 
 from variants.kernel.attacks import occupied_squares
 from variants.kernel.endings import end
+from variants.kernel.hooks import invoke
 from variants.kernel.jit import inlined, kernel
 from variants.kernel.records import Ending, Moves, Position, Tables
 from variants.kernel.squares import first, read, rest, size
 
 History = NDArray[np.int64]
-_IN_CHECK = 1  # the lowest bit of a key
+IN_CHECK = 1  # the lowest bit of a key
 _MULTIPLIER = 0x2545F4914F6CDD1D  # any large odd number with mixed bits
 
 
 @inlined
-def _mix(key: int, value: int) -> int:
+def mix(key: int, value: int) -> int:
     key = (key ^ value) * _MULTIPLIER
     return key ^ key >> 32 & 0xFFFFFFFF
 
@@ -28,10 +29,10 @@ def history_key(position: Position, moves: Moves) -> int:
     """A hash of all that makes two positions the same, once `generate` has run."""
     state = position.turn | position.passer << 8
     state |= position.checks_left[0] << 16 | position.checks_left[1] << 24
-    state = _mix(_mix(state, 1), np.int64(position.castlers.low))  # type: ignore[arg-type]
-    state = _mix(state, np.int64(position.castlers.high))  # type: ignore[arg-type]
+    state = mix(mix(state, 1), np.int64(position.castlers.low))  # type: ignore[arg-type]
+    state = mix(state, np.int64(position.castlers.high))  # type: ignore[arg-type]
     key: int = position.key ^ state
-    return key & ~_IN_CHECK | (_IN_CHECK if moves.in_check else 0)
+    return key & ~IN_CHECK | (IN_CHECK if moves.in_check else 0)
 
 
 @inlined
@@ -91,7 +92,7 @@ def occurrence(position: Position, history: History, ply: int, count: int) -> in
 
 @inlined
 def _always_in_check(history: History, latest: int, earliest: int) -> bool:
-    checks = _IN_CHECK
+    checks = IN_CHECK
     for ply in range(latest, earliest - 1, -2):
         checks &= history[ply]
     return checks != 0
@@ -112,17 +113,25 @@ def _judge_repetition(
             end(tables, moves, Ending.PERPETUAL_CHECK.value, mover if by_mover else 1 - mover)
 
 
+@inlined
+def is_drawn_by_material(tables: Tables, position: Position) -> bool:
+    if tables.dead_kings and _is_dead(tables, position):
+        return True
+    return bool(tables.dead_apart and _never_meet(tables, position))
+
+
 @kernel
 def adjudicate(
     tables: Tables, position: Position, history: History, ply: int, moves: Moves
 ) -> None:
     """After `generate`, enter the position at `history[ply]` and apply the draw rules."""
     history[ply] = history_key(position, moves)
+    if tables.mechanics.judge:
+        invoke(tables.mechanics.judge, (tables, position, history, ply + 0, moves))
+        return
     if moves.ending and moves.ending != Ending.STALEMATE:
         return
-    if (tables.dead_kings and _is_dead(tables, position)) or (
-        tables.dead_apart and _never_meet(tables, position)
-    ):
+    if is_drawn_by_material(tables, position):
         moves.ending, moves.white_score = Ending.INSUFFICIENT_MATERIAL.value, tables.draw_score
     elif moves.ending:
         return

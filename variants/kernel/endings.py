@@ -1,10 +1,11 @@
 """The endings that a position shows by itself, other than mate and stalemate."""
 
+from variants.kernel.attacks import is_attacked, last_mover, occupied_squares
 from variants.kernel.hooks import call_ending
 from variants.kernel.jit import inlined, kernel
-from variants.kernel.play import play
-from variants.kernel.records import Ending, Moves, Position, Tables, scratch_like
-from variants.kernel.squares import Squares, contains, first, nothing, only, read, rest, size
+from variants.kernel.play import make_move
+from variants.kernel.records import Arrival, Ending, Moves, Position, Tables, scratch_like
+from variants.kernel.squares import Squares, first, nothing, only, read, rest, size
 
 
 @inlined
@@ -56,36 +57,45 @@ def _is_bared(tables: Tables, position: Position, side: int) -> bool:
     royals = read(position.royals)
     ours = _men(tables, position, side) - size(royals & read(position.pieces[side]))
     theirs = _men(tables, position, 1 - side) - size(royals & read(position.pieces[1 - side]))
-    may_reply = tables.bare_king_reply and position.turn == side
+    may_reply = tables.bare_king_reply and last_mover(position) != side
     return bool(ours == 0 and theirs > (1 if may_reply else 0))
 
 
 @kernel
-def _has_arrived(tables: Tables, position: Position, side: int) -> bool:
-    arrived = 0
-    pieces = read(position.pieces[side])
+def _has_arrived(tables: Tables, position: Position, side: int, safely: bool) -> bool:
+    """More pieces than are needed count as safe, since a reply takes only one."""
+    arrived = region = nothing()
+    pieces, occupied = read(position.pieces[side]), occupied_squares(position)
     while pieces:
         square, pieces = first(pieces), rest(pieces)
-        arrived += contains(read(tables.cells[position.cells[square]].goal), square)
-    return bool(arrived >= tables.goal_count)
+        goal = read(tables.cells[position.cells[square]].goal)
+        arrived, region = arrived | goal & only(square), region | goal
+    if size(arrived) < tables.goal_count:
+        return bool(tables.goal_or_full and size(arrived) and not region & ~occupied)
+    is_doubtful = safely and size(arrived) == tables.goal_count
+    return not (is_doubtful and is_attacked(tables, position, arrived, 1 - side, occupied))
 
 
 @inlined
 def _can_arrive(tables: Tables, position: Position, moves: Moves) -> bool:
     after = scratch_like(position)
     for index in range(moves.count):
-        play(tables, position, moves.list[index] + 0, after)
-        if _has_arrived(tables, after, position.turn + 0):
+        make_move(tables, position, moves.list[index] + 0, after)
+        if _has_arrived(tables, after, position.turn + 0, tables.goal_arrival != 0):
             return True
     return False
 
 
 @inlined
 def _judge_goal(tables: Tables, position: Position, moves: Moves) -> None:
-    us = position.turn + 0
-    we_arrived = _has_arrived(tables, position, us)
-    they_arrived = _has_arrived(tables, position, 1 - us)
-    if tables.goal_reply and we_arrived and they_arrived:
+    us, when = 1 - last_mover(position), tables.goal_arrival
+    if position.made and (when or tables.goal_reply):
+        return  # these wait for the end of the turn
+    we_arrived = _has_arrived(tables, position, us, when == Arrival.UNATTACKED)
+    they_arrived = _has_arrived(tables, position, 1 - us, when != Arrival.AT_ONCE)
+    if when >= Arrival.AFTER_REPLY and (we_arrived or when == Arrival.AFTER_REPLY):
+        they_arrived = False
+    if (tables.goal_reply or when) and we_arrived and they_arrived:
         moves.ending, moves.white_score = Ending.GOAL.value, tables.draw_score
     elif they_arrived:
         may_reply = tables.goal_reply and us != tables.first_player
@@ -133,7 +143,7 @@ def _ending_for(tables: Tables, position: Position, side: int) -> int:
 @kernel
 def judge_special_endings(tables: Tables, position: Position, moves: Moves) -> None:
     """Set the first ending that holds. Where both sides meet one, the last mover's counts."""
-    mover = 1 - position.turn
+    mover = last_mover(position)
     if tables.extinction:
         for order in range(2):
             side = mover ^ order if tables.extinct_mover_first else 1 - mover ^ order

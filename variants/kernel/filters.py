@@ -5,7 +5,7 @@ from variants.kernel.candidates import find_candidates
 from variants.kernel.encoding import DROP, cell_of
 from variants.kernel.hooks import call_move_filter
 from variants.kernel.jit import inlined, kernel
-from variants.kernel.play import is_capture, play
+from variants.kernel.play import is_capture, make_move
 from variants.kernel.records import Moves, Position, Tables, scratch_like
 
 
@@ -15,7 +15,7 @@ def _has_reply(tables: Tables, position: Position, replies: Moves) -> bool:
     for index in range(replies.count):
         if tables.royals_may_face:
             return True
-        play(tables, position, replies.list[index] + 0, after)
+        make_move(tables, position, replies.list[index] + 0, after)
         if not royals_face(tables, after):
             return True
     return False
@@ -31,7 +31,8 @@ def _is_allowed(tables: Tables, position: Position, move: int, moves: Moves) -> 
     if tables.royals_may_face and not (no_check or no_mate):
         return True
     after = scratch_like(position)
-    play(tables, position, move, after)
+    make_move(tables, position, move, after)
+    after.turn = 1 - position.turn
     if not tables.royals_may_face and royals_face(tables, after):
         return False
     if not (no_check or no_mate) or not in_check(tables, after, after.turn + 0):

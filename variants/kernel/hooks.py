@@ -1,12 +1,14 @@
-"""Calls to a user's compiled hooks, by the addresses that the tables hold.
+"""Calls by the addresses that the tables hold: to a user's hooks, and to `variants.mechanics`.
 
-A hook is a Numba `cfunc` of one of these signatures. The kernels are the same with any hook.
+A hook is a Numba `cfunc` of one of these signatures. The kernels are the same with any hook, and
+rules that need no mechanics never wait for those to compile.
 """
 
 from typing import Any
 
 from llvmlite import ir
 from numba import from_dtype, types
+from numba.core import cgutils
 
 from variants.kernel.jit import intrinsic
 from variants.kernel.records import POSITION, TABLES
@@ -37,3 +39,15 @@ def call_move_filter(context: Any, address: Any, tables: Any, position: Any, mov
 @intrinsic(float)
 def call_ending(context: Any, address: Any, tables: Any, position: Any) -> Any:
     return _call(ENDING)
+
+
+@intrinsic(object)
+def invoke(context: Any, address: Any, arguments: Any) -> Any:
+    """Call a `callback` that returns nothing, with a tuple of exactly the types that it takes."""
+
+    def emit(target: Any, builder: Any, _: Any, values: Any) -> Any:
+        _, call = _call(types.none(*arguments))
+        call(target, builder, None, [values[0], *cgutils.unpack_tuple(builder, values[1])])
+        return target.get_dummy_value()
+
+    return types.none(types.int64, arguments), emit

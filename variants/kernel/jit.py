@@ -19,6 +19,7 @@ Value = TypeVar("Value")
 # Numba's annotations know neither its settings nor the options used here.
 _config: Any = numba.config
 _njit: Any = numba.njit
+_with_address: Any = numba.types.CompileResultWAP
 
 # Kernels allocate nothing, so they do without reference counts, which can triple a call's cost.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -57,11 +58,18 @@ class Compiler:
 
     def entry(self, function: Function) -> Function:
         """Compile a function that Python calls, and cache it with all that it calls."""
+        return self._cached(function)
+
+    def callback(self, function: Function) -> Function:
+        """The same, for one that kernels call by its `address`."""
+        return self._cached(function, no_cfunc_wrapper=False)
+
+    def _cached(self, function: Function, **options: bool) -> Function:
         # Numba reads the settings as it decorates. Other people's functions keep their own folder.
         previous = _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES
         _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = str(self.cache), _LOCATOR
         try:
-            compiled = self._compile(function, cache=True, nogil=True)
+            compiled = self._compile(function, cache=True, nogil=True, **options)
         finally:
             _config.CACHE_DIR, _config.CACHE_LOCATOR_CLASSES = previous
         cache.guard(compiled, self.cache)
@@ -94,6 +102,12 @@ class Compiler:
         return cast(Function, _njit(**self._options | options)(function))
 
 
+def address(callback: Any, *argument_types: Any) -> int:
+    """Compiles it, or loads it from the cache."""
+    callback.compile(argument_types)
+    return int(_with_address(callback.overloads[argument_types]).address)
+
+
 def intrinsic(
     returns: type[Value],
 ) -> Callable[[Callable[Concatenate[Any, Arguments], Any]], Callable[Arguments, Value]]:
@@ -104,4 +118,5 @@ def intrinsic(
 PACKAGE = Path(__file__).parents[1]
 _compiler = Compiler(PACKAGE)
 kernel, inlined, entry = _compiler.kernel, _compiler.inlined, _compiler.entry
+callback = _compiler.callback
 CACHE = _compiler.cache

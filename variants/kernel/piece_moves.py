@@ -4,6 +4,7 @@ from variants.kernel.attacks import (
     cell_at,
     follow,
     occupied_squares,
+    reached_by,
     royal_squares,
 )
 from variants.kernel.encoding import (
@@ -75,6 +76,8 @@ def _add_arrivals(
     zone = read(piece.promotion_zone)
     promoting = targets if piece.flips and contains(zone, origin) else targets & zone
     if promoting:
+        if piece.promotes_on_capture and not flags:
+            promoting &= occupied_squares(position)
         _add_promotions(tables, position, origin | flags, promoting, moves)
         if piece.must_promote:
             targets ^= promoting
@@ -97,7 +100,7 @@ def _find_targets(tables: Tables, position: Position, moves: Moves) -> None:
     """Fill in the mover's attacks, and where each of its pieces could go."""
     us = position.turn & 1
     pieces, occupied = read(position.pieces[us]), occupied_squares(position)
-    victims, once, twice = occupied ^ pieces, nothing(), nothing()
+    victims, once, twice = read(position.pieces[us ^ 1]), nothing(), nothing()
     if tables.sides[us].self_capture:
         victims |= pieces & ~royal_squares(tables, position, us)
     for half in range(2):
@@ -110,7 +113,7 @@ def _find_targets(tables: Tables, position: Position, moves: Moves) -> None:
             quiet, attacks = read(reach.quiet) | reached, read(reach.captures) | reached
             for index in range(reach.first_path, reach.end_loose):
                 path = tables.paths[index]
-                reached = follow(path, occupied)
+                reached = reached_by(tables, position, cell, path, occupied)
                 quiet |= reached if path.quiet else nothing()
                 attacks |= reached if path.captures else nothing()
             attacks &= read(reach.threats)

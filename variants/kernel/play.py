@@ -6,10 +6,12 @@ from variants.kernel.encoding import (
     DROP,
     EN_PASSANT,
     PROMOTION,
+    WALL,
     cell_of,
     origin_of,
     target_of,
 )
+from variants.kernel.hooks import invoke
 from variants.kernel.jit import inlined, kernel
 from variants.kernel.records import MAX_IN_HAND, Position, Tables, assign
 from variants.kernel.squares import Squares, contains, first, nothing, only, read, rest, write
@@ -17,7 +19,7 @@ from variants.kernel.squares import Squares, contains, first, nothing, only, rea
 
 @inlined
 def is_capture(position: Position, move: int) -> bool:
-    if move & (CASTLING | EN_PASSANT):
+    if move & (CASTLING | EN_PASSANT | DROP):
         return move & EN_PASSANT != 0
     return bool(position.cells[target_of(move)] != 0)
 
@@ -57,7 +59,7 @@ def change_hand(tables: Tables, position: Position, side: int, kind: int, change
 
 
 @kernel
-def _capture(tables: Tables, position: Position, square: int, captor: int) -> None:
+def capture(tables: Tables, position: Position, square: int, captor: int) -> None:
     cell = lift(tables, position, square)
     if tables.sides[captor].captures_to_hand:
         change_hand(tables, position, captor, tables.cells[cell].hand_type, 1)
@@ -68,7 +70,7 @@ def _explode(tables: Tables, position: Position, centre: int) -> Squares:
     blast = victims = blast_squares(tables, position, centre) | only(centre)
     while victims:
         square, victims = first(victims), rest(victims)
-        _capture(tables, position, square, 1 - (position.cells[square] & 1))
+        capture(tables, position, square, 1 - (position.cells[square] & 1))
     return blast
 
 
@@ -81,7 +83,7 @@ def _castle(tables: Tables, position: Position, king_from: int, rook_from: int) 
 
 
 @kernel
-def _lose_castling(before: Position, position: Position, touched: Squares) -> None:
+def lose_castling(before: Position, position: Position, touched: Squares) -> None:
     kept = nothing()
     for side in range(2):
         castlers = read(before.castlers) & read(before.pieces[side]) & ~touched
@@ -91,7 +93,7 @@ def _lose_castling(before: Position, position: Position, touched: Squares) -> No
 
 
 @kernel
-def _squares_passed(tables: Tables, origin: int, target: int) -> Squares:
+def squares_passed(tables: Tables, origin: int, target: int) -> Squares:
     """The squares on the straight line between two."""
     steps = abs(target % tables.files - origin % tables.files)
     remainder = abs(target // tables.files - origin // tables.files)
@@ -104,8 +106,8 @@ def _squares_passed(tables: Tables, origin: int, target: int) -> Squares:
 
 
 @kernel
-def play(tables: Tables, before: Position, move: int, position: Position) -> None:
-    """Write the position after `move` into `position`, which must be another record."""
+def make_move(tables: Tables, before: Position, move: int, position: Position) -> None:
+    """As `play`, but the turn is not yet handed over."""
     assign(position, before)
     us, origin, target, cell = before.turn + 0, origin_of(move), target_of(move), cell_of(move)
     touched = only(origin) | only(target)
@@ -115,9 +117,10 @@ def play(tables: Tables, before: Position, move: int, position: Position) -> Non
     resets_clock = final = False
 
     if move & DROP:
-        change_hand(tables, position, us, tables.cells[cell].type, -1)
-        put(tables, position, cell, target)
-        resets_clock = True
+        touched, resets_clock = nothing(), cell > WALL
+        if cell > WALL:
+            change_hand(tables, position, us, tables.cells[cell].drop_type, -1)
+            put(tables, position, cell, target)
     elif move & CASTLING:
         _castle(tables, position, origin, target)
         final = True
@@ -128,12 +131,12 @@ def play(tables: Tables, before: Position, move: int, position: Position) -> Non
         if captures:
             victim = before.passer + 0 if move & EN_PASSANT else target
             touched |= only(victim)
-            _capture(tables, position, victim, us)
+            capture(tables, position, victim, us)
         put(tables, position, cell, target)
         if captures and tables.explosions:
             touched |= _explode(tables, position, target)
         if contains(read(reach.exposed), target) and not (captures or move & PROMOTION):
-            passed = _squares_passed(tables, origin, target) & ~occupied_squares(position)
+            passed = squares_passed(tables, origin, target) & ~occupied_squares(position)
             passed &= read(tables.sides[us].en_passant)
             if passed and not contains(royal_squares(tables, position, us), target):
                 write(position.passed, passed)
@@ -144,10 +147,27 @@ def play(tables: Tables, before: Position, move: int, position: Position) -> Non
         final = tables.captures_are_final and (captures or tables.cells[mover].one_way)
 
     if read(before.castlers) & touched:
-        _lose_castling(before, position, touched)
+        lose_castling(before, position, touched)
     position.clock = 0 if resets_clock else before.clock + 1
     position.reversible = 0 if final else before.reversible + 1
+    if tables.mechanics.aftermath:
+        invoke(tables.mechanics.aftermath, (tables, before, move + 0, position))
+
+
+@inlined
+def end_turn(tables: Tables, position: Position) -> None:
+    us = position.turn + 0
     position.move_number += us
     position.turn = 1 - us
     if tables.counts_checks and in_check(tables, position, 1 - us):
         position.checks_left[us] -= 1
+
+
+@inlined
+def play(tables: Tables, before: Position, move: int, position: Position) -> None:
+    """Write the position after `move` into `position`, which must be another record."""
+    make_move(tables, before, move, position)
+    if tables.mechanics.hand_over:
+        invoke(tables.mechanics.hand_over, (tables, before, move + 0, position))
+    else:
+        end_turn(tables, position)

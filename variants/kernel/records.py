@@ -23,6 +23,7 @@ MAX_PATHS = (1 << 16) - 1
 MAX_MOVES = 1 << 14
 MAX_IN_HAND = 127
 CACHE_LINE = 64  # bytes
+CHASES = 4  # pieces of a side whose chase is followed at once
 MOVES_AT_ONCE = 4  # that are written to the list, of which the last few may be none
 
 Tables: TypeAlias = Any
@@ -45,6 +46,11 @@ class Ending(IntEnum):
     CHECKS = 10
     ROW = 11
     HOOK = 12
+    TWO_PASSES = 13
+    FULL_BOARD = 14
+    FACING_ROYALS = 15
+    PERPETUAL_CHASE = 16
+    COUNTING = 17
 
 
 class PathKind(IntEnum):
@@ -52,6 +58,15 @@ class PathKind(IntEnum):
     LAME = 1
     CANNON = 2
     GRASSHOPPER = 3
+
+
+class Arrival(IntEnum):
+    """When a piece in its goal counts."""
+
+    AT_ONCE = 0
+    UNATTACKED = 1
+    AFTER_REPLY = 2
+    UNATTACKED_OR_AFTER_REPLY = 3
 
 
 def record(*fields: tuple[Any, ...]) -> np.dtype[np.void]:
@@ -75,6 +90,7 @@ PATH = record(
     ("quiet", np.bool_),
     ("captures", np.bool_),
     ("en_passant", np.bool_),
+    ("wary", np.bool_),  # a hop that neither passes nor captures its own kind
 )
 
 # The moves of one cell from one square. Its fan does the work of the paths from `end_loose` on.
@@ -107,10 +123,13 @@ CELL = record(
     ("royal_up_to", np.int8),  # 0: never royal
     ("promotion_limit", np.int8),
     ("drop_file_limit", np.int8),  # 0: none
+    ("drop_type", np.int8),  # what leaves the hand when it is dropped
+    ("flipped_drop", np.int8),  # another cell as which it may be dropped, or 0
     ("promotion_count", np.int8),
     ("promotions", np.int8, MAX_TYPES),
     ("flips", np.bool_),
     ("must_promote", np.bool_),
+    ("promotes_on_capture", np.bool_),
     ("survives_explosions", np.bool_),
     ("drop_mate", np.bool_),
     ("drop_mate_loses", np.bool_),
@@ -137,6 +156,36 @@ SIDE = record(
     ("castling_rook_to", np.int8, 2),
 )
 
+# What `variants.mechanics` reads. The first five are the addresses of its kernels, or 0.
+MECHANICS = record(
+    *((name, np.int64) for name in ("aftermath", "hand_over", "restrict", "conclude", "judge")),
+    ("holes", SQUARES),  # the start's walls
+    ("wall_regions", SQUARES, 2),
+    ("first_drops", SQUARES, 2),
+    ("homes", SQUARES, 2),  # where a piece that may chase may be chased
+    ("compass_origins", SQUARES, 8),  # the squares from which that step stays on the board
+    ("compass_steps", np.int64, 8),  # the straight ones first
+    *((name, np.int64) for name in ("walls", "conversion", "drop_where", "first_turn", "growth")),
+    *((name, np.int64) for name in ("counting_moves", "clock_checks")),
+    *(
+        (name, np.int64, 2)
+        for name in ("turn_lengths", "passing", "dropped_king", "castling_rooks")
+    ),
+    ("castling_kings", np.int64, 2),
+    # These and `castling_rooks` have a bit for each type.
+    *((name, np.int64) for name in ("petrifying", "on_both_colours", "riders", "exempt")),
+    ("delaying_count", np.int64),
+    ("points", np.int64, MAX_TYPES),
+    ("counting_limits", np.int64, (MAX_TYPES, 2)),  # with one, and with more; 0: none
+    ("bonus", np.float64),  # White's, less Black's
+    ("by_points", np.int8, len(Ending)),  # its subject is the leader. `NONE` stands for any draw
+    *((name, np.bool_) for name in ("surrounding", "suicide", "superko", "area", "gating")),
+    *((name, np.bool_) for name in ("counting", "counts_from_pieces", "chasing", "full_board")),
+    *((name, np.bool_) for name in ("facing_ends", "checks_last", "royals_stay", "facing_bars")),
+    ("limits_walls", np.bool_),
+    ("restricts", np.bool_),  # some rule must look at each move
+)
+
 TABLES = record(
     ("reach", REACH, (MAX_CELLS, MAX_SQUARES)),
     ("fans", FAN, MAX_CELLS * MAX_SQUARES),
@@ -156,11 +205,14 @@ TABLES = record(
     ("extinct_at_most", np.int64),
     ("extinct_opponent_at_least", np.int64),
     ("goal_count", np.int64),  # 0: no goal
+    ("goal_arrival", np.int64),
     ("row_length", np.int64),  # 0: rows end nothing
     ("row_steps", np.int64, 4),
     ("row_origins", SQUARES, 4),  # the squares from which that step stays on the board
     ("careful", np.bool_),  # pins do not tell which moves are legal
     ("changing_royals", np.bool_),
+    ("duple_check", np.bool_),
+    ("flips_escape_check", np.bool_),
     ("filters", np.bool_),  # some rule forbids otherwise legal moves
     ("special_endings", np.bool_),
     ("explosions", np.bool_),
@@ -181,6 +233,8 @@ TABLES = record(
     ("extinction", np.bool_),
     ("extinct_mover_first", np.bool_),
     ("goal_reply", np.bool_),
+    ("goal_or_full", np.bool_),
+    ("mechanics", MECHANICS),
     ("draw_score", np.float64),  # White's
     ("scores", np.float64, (len(Ending), 2)),  # White's, by ending and by its subject
     ("sides", SIDE, 2),
@@ -195,6 +249,7 @@ TABLES = record(
 
 POSITION = record(
     ("pieces", SQUARES, 2),
+    ("walls", SQUARES),
     ("royals", SQUARES),  # of both sides, with those that are royal only when few
     ("castlers", SQUARES),  # the kings and rooks that may still castle
     ("passed", SQUARES),  # where the last mover can be taken en passant
@@ -210,6 +265,18 @@ POSITION = record(
     ("counts", np.int8, (2, MAX_TYPES)),  # on the board
     ("hands", np.int8, (2, MAX_TYPES)),
     ("cells", np.int8, MAX_SQUARES),
+    # The rest is 0 without `variants.mechanics`.
+    ("made", np.int8),  # moves of this turn
+    ("walling", np.bool_),  # the last of them still lacks its wall
+    ("arrival", np.int8),  # where that move ended
+    ("passes", np.int8),  # turns in a row
+    ("passing", np.int8, 2),  # origin and target of this turn's move that allows en passant
+    ("count", np.int16),  # plies, towards `count_limit`
+    ("count_limit", np.int16),  # 0: nothing is counted
+    ("chased", np.int8, (2, CHASES)),  # squares, by the side that is chased
+    ("chase_lengths", np.int8, (2, CHASES)),  # moves in a row
+    ("gates", SQUARES),
+    ("barred", SQUARES),  # to drops, by superko
 )
 
 # What move generation finds out about a position.

@@ -1,7 +1,7 @@
 """`Squares`: a set of up to 128 squares, which kernels hold in one vector of two words.
 
-It has `&`, `|`, `^`, `~`, `<<`, `-` (as integers) and a truth value. NumPy has no such integer, so
-records store it as a `SQUARES` field, which kernels `read` and `write`.
+It has `&`, `|`, `^`, `~`, `<<`, `>>`, `-` (as integers) and a truth value. NumPy has no such
+integer, so records store it as a `SQUARES` field, which kernels `read` and `write`.
 """
 
 import operator
@@ -103,6 +103,10 @@ def _shift(builder: Any, squares: Any, distance: Any) -> Any:
     return builder.shl(squares, builder.zext(builder.and_(distance, _WORD(127)), _WIDE))
 
 
+def _shift_down(builder: Any, squares: Any, distance: Any) -> Any:
+    return builder.lshr(squares, builder.zext(builder.and_(distance, _WORD(127)), _WIDE))
+
+
 @_on_integers
 def _contains(builder: Any, squares: Any, square: Any) -> Any:
     low = builder.trunc(squares, _WORD)
@@ -166,6 +170,7 @@ for _operation, _method in (
 ):
     _define(_operation, _squares(_squares, _squares), _method)
 _define(operator.lshift, _squares(_squares, types.int64), _on_integers(_shift))
+_define(operator.rshift, _squares(_squares, types.int64), _on_integers(_shift_down))
 _define(operator.invert, _squares(_squares), lambda b, x: b.xor(x, WORDS([-1, -1])))
 for _truth, _sign in ((bool, "!="), (operator.not_, "==")):
     _test = _on_integers(lambda b, x, sign=_sign: b.icmp_unsigned(sign, x, _WIDE(0)))

@@ -89,7 +89,7 @@ def find_threats(tables: Tables, position: Position, king: Squares, moves: Moves
         while pieces:
             square = 64 * half + lowest(pieces)
             cell = cell_at(position, square)
-            attacks = attacks_from(tables, cell, square, occupied)
+            attacks = attacks_from(tables, position, cell, square, occupied)
             note_attacks(moves, them, tables.cells[cell], attacks)
             moves.list[aiming] = square
             aiming += 1 if read(tables.reach[cell, square].threats) & king else 0

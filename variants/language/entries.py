@@ -21,6 +21,22 @@ TITLE_RULE = 'a name is up to 40 letters, digits, "-" and "_", and is not "all"'
 
 _SYNONYMS = {"width": "files", "height": "ranks", "fen": "start", "parent": "extends"}
 _SYNONYMS |= dict.fromkeys(["forced_capture", "forced_captures"], "must_capture")
+_SYNONYMS |= {"pass": "passing", "duck": "walls", "holes": "walls", "flipping": "conversion"}
+_SYNONYMS |= {"moves_per_turn": "turns", "demotion": "flips_back", "ko": "superko"}
+# What the language cannot say, by words that a designer's key for it might hold.
+_LACKING = {
+    "bughouse boards partner": "play on two boards",
+    "fog dark hidden invisible kriegspiel": "hidden information",
+    "dice die chance cards": "chance during play",
+    "hex hexagonal cylinder cylindrical torus wrap wraparound 3d levels": "another kind of board",
+    "players teams": "more than two players",
+    "neutral": "pieces that both sides move",
+    "igui rifle lion locust jump jumps multicapture": "capturing without landing on the victim",
+    "bent gryphon": "a ride that turns a corner",
+    "push pushing swap swapping": "moving another piece",
+    "freeze freezing immobilize immobilise immobilizer": "freezing other pieces",
+    "connect connection": "winning by joining two regions",
+}
 _WHERE_TO_LOOK = " docs/rules.md has them all, and `azrun variants new NAME` writes the usual ones"
 
 
@@ -127,7 +143,7 @@ def _read_section(
         yield from _read_table(value, section, path)
     else:
         keys = keys_of(section)
-        needed = [name for name in keys if keys[name].field.is_required()] or ["letter", "moves"]
+        needed = [name for name in keys if keys[name].field.is_required()] or list(keys)[:2]
         raise _Misfit(
             path,
             f"expected a table, not {shown(value)}. Write [{'.'.join(path)}] with "
@@ -162,6 +178,10 @@ def _unknown(path: KeyPath, section: type[Section]) -> str:
             "that table. Move it above the first [table]"
         )
     here = [*keys_of(section), *(HEADER_KEYS if len(path) == 1 else ())]
+    for words, feature in _LACKING.items():
+        if set(re.split("[_-]", name.lower())) & set(words.split()):
+            return f"the rule language cannot say {feature}. docs/rules.md lists what it lacks"
+    name = _SYNONYMS.get(name, name)
     homes: dict[str, list[str]] = {}
     for other in every_key():
         homes.setdefault(other[-1], []).append(f"[{'.'.join(other[:-1])}]")
@@ -169,7 +189,7 @@ def _unknown(path: KeyPath, section: type[Section]) -> str:
         if close not in here and "[]" not in homes[close]:
             return f'no such key here. "{close}" belongs below {listed(homes[close], "or")}'
     known = f" The keys here are {listed(here)}" if len(path) > 1 else _WHERE_TO_LOOK
-    return f"no such key.{did_you_mean(_SYNONYMS.get(name, name), here) or known}"
+    return f"no such key.{did_you_mean(name, here) or known}"
 
 
 def _flatten(section: Section, prefix: KeyPath) -> Iterator[tuple[KeyPath, Entry]]:

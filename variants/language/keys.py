@@ -19,8 +19,10 @@ from variants.text import did_you_mean, listed, quoted
 SIDES = ("white", "black")
 # Regions and moves are plain strings to the schema.
 REGION_KEYS = {"origin", "double_step", "region", "promotion_zone", "drop_region", "en_passant"}
+REGION_KEYS |= {"within", "first_drops", "home"}
 BETZA_KEYS = {"moves"}
 PIECE_KEYS = {"promotes_to", "flips_to", "pieces", "castling_king", "castling_rooks"}
+PIECE_KEYS |= {"exempt", "without"}
 
 
 @dataclass(frozen=True)
@@ -166,10 +168,10 @@ def _in_words(annotation: Any, name: str, limits: list[Any]) -> str:
         return f"a list of {words or 'piece names'}"
     if annotation is bool:
         return "true or false"
-    if annotation is int:
+    if annotation in (int, float):
         low = "".join(f" from {limit.ge}" for limit in limits if hasattr(limit, "ge"))
         high = "".join(f" to {limit.le}" for limit in limits if hasattr(limit, "le"))
-        return f"a whole number{low}{high}"
+        return f"a {'whole ' * (annotation is int)}number{low}{high}"
     if name in REGION_KEYS:
         return 'a region in quotes, such as "rank 2" or "none"'
     if name in SUBJECTS or name == "result":

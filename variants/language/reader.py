@@ -1,5 +1,6 @@
 """Finds the file that a name or path means, and reads it with all that it extends."""
 
+import logging
 import re
 from collections.abc import Callable
 from functools import cache
@@ -17,7 +18,14 @@ from variants.text import did_you_mean, excerpt, one_line, read_text
 
 BUILTIN_FOLDER = Path(__file__).resolve().parents[1] / "builtin"
 BUILTIN_PREFIX = "builtin:"
+ENGINE_FILE = BUILTIN_FOLDER.parent / "ini" / "parents.ini"  # Fairy-Stockfish's built-in variants
 MAX_FILES_READ = 64
+# A file may not share one of these names. It wins over any later one, since it may be the older.
+_FIRST = """amazon antichess atomic berolina capablanca chess960 classical connect-four crazyhouse
+extinction gardner grasshopper horde king-of-the-hill knightmate los-alamos minishogi nightrider
+no-castling no-castling-10 pawn-back pawn-one-square pawn-sideways racing-kings self-capture
+semi-torpedo shatranj shogi stalemate-win three-check torpedo"""
+FIRST_NAMES = frozenset(_FIRST.split())
 
 
 class Place(NamedTuple):
@@ -28,7 +36,11 @@ class Place(NamedTuple):
 
     @property
     def is_builtin(self) -> bool:
-        return self.path.parent == BUILTIN_FOLDER
+        return self.path.parent == BUILTIN_FOLDER or self.path == ENGINE_FILE
+
+    @property
+    def name(self) -> str:
+        return self.section or self.path.stem
 
     @property
     def is_ini(self) -> bool:
@@ -43,14 +55,27 @@ def builtin_names() -> list[str]:
     return sorted(path.stem for path in BUILTIN_FOLDER.glob("*.toml"))
 
 
+@cache
+def engine_names() -> list[str]:
+    """Those of Fairy-Stockfish's built-in variants that name none of ours."""
+    found = re.findall(r"^\[([^:\]]+)", Place(ENGINE_FILE).text(), re.MULTILINE)
+    return sorted(set(found) - set(builtin_names()))
+
+
+def builtin_place(name: str) -> Place | None:
+    if name in builtin_names():
+        return Place(BUILTIN_FOLDER / f"{name}.toml")
+    return Place(ENGINE_FILE, name) if name in engine_names() else None
+
+
 def find(reference: str, folder: Path = Path(), asking: Path | None = None) -> Place:
     """Where a name or a path leads from `folder`. The file `asking` never means itself."""
-    names = builtin_names()
+    names = builtin_names() + engine_names()
     name = reference.removeprefix(BUILTIN_PREFIX)
     if reference.startswith(BUILTIN_PREFIX) or folder == BUILTIN_FOLDER:
-        if name.lower() not in names:
-            raise VariantError(_unknown(name, names))
-        return Place(BUILTIN_FOLDER / f"{name.lower()}.toml")
+        if place := builtin_place(name.lower()):
+            return place
+        raise VariantError(_unknown(name, names))
 
     if section := re.fullmatch(r"(.+\.ini(?:\.txt)?):([^/\\]+)", reference, re.IGNORECASE):
         return Place(_path(section[1], folder), section[2])
@@ -59,19 +84,27 @@ def find(reference: str, folder: Path = Path(), asking: Path | None = None) -> P
         return Place(path)
 
     own = [it for it in (folder / f"{name}.toml", path) if _is_other_file(it, asking)]
-    if name in names and own and own[0].suffix == ".toml":
+    if name in FIRST_NAMES and own and own[0].suffix == ".toml":
         raise VariantError(
             f'"{name}" is both a built-in variant and the file {own[0]}. '
             f'Write "{name}.toml" for the file, or "{BUILTIN_PREFIX}{name}" for the built-in'
         )
-    if name in names:
-        return Place(BUILTIN_FOLDER / f"{name}.toml")
-    if own:
+    if own and name not in FIRST_NAMES:
+        if name in names:
+            _note_shadowing(name, own[0])
         return Place(own[0])
     nearby = [it.name for it in folder.glob("*.toml") if _is_other_file(it, asking)]
-    if name.lower() in names and f"{name}.toml".lower() not in map(str.lower, nearby):
-        return Place(BUILTIN_FOLDER / f"{name.lower()}.toml")
+    is_clear = name in names or f"{name}.toml".lower() not in map(str.lower, nearby)
+    if is_clear and (place := builtin_place(name.lower())):
+        return place
     raise VariantError(_unknown(name, names + sorted(nearby)))
+
+
+@cache
+def _note_shadowing(name: str, path: Path) -> None:
+    logging.getLogger("variants").warning(
+        'Using the file %s. For the built-in variant, write "%s".', path, BUILTIN_PREFIX + name
+    )
 
 
 def _path(reference: str, folder: Path) -> Path:
@@ -86,7 +119,9 @@ def _is_other_file(path: Path, asking: Path | None) -> bool:
 
 
 def _unknown(name: str, names: list[str]) -> str:
-    offer = did_you_mean("classical" if name.lower() in ("chess", "standard") else name, names)
+    offer = did_you_mean(
+        {"standard": "classical", "reversi": "othello"}.get(name.lower(), name), names
+    )
     return (
         f'there is no variant "{excerpt(name)}".{offer} '
         "`azrun variants list` shows the built-in ones"
@@ -105,7 +140,8 @@ class Reader:
         self._reading: list[Place] = []
 
     def read(self, place: Place) -> Definition:
-        return builtin(place.path.stem) if place.is_builtin else self._read_once(place)
+        is_ours = place.is_builtin and not place.is_ini
+        return builtin(place.name) if is_ours else self._read_once(place)
 
     def _read_once(self, place: Place) -> Definition:
         text = place.text()

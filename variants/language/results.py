@@ -3,7 +3,9 @@
 import re
 
 from variants.errors import VariantError
-from variants.schema import WHITE, Result
+from variants.schema import WHITE, Result, Rules
+
+LEADER = "leader"  # the side with more points, of which any result may speak
 
 # The side that each key's result may speak of, besides White and Black.
 SUBJECTS: dict[str, str | None] = {
@@ -17,6 +19,10 @@ SUBJECTS: dict[str, str | None] = {
     "goal.result": "arriving-side",
     "checks.result": "checker",
     "row.result": "row-maker",
+    "two_passes": "last-mover",
+    "full_board": "last-mover",
+    "facing_royals": "passer",
+    "chasing.result": "chaser",
     "draws": None,
 }
 
@@ -41,11 +47,24 @@ def white_score(result: Result, subject: int) -> float:
     return score if is_white else 1.0 - score
 
 
+def names_leader(result: Result) -> bool:
+    return split(result)[0] == LEADER
+
+
+def goes_by_points(rules: Rules) -> bool:
+    """Whether any ending does."""
+    for table, _, key in (it.rpartition(".") for it in SUBJECTS):
+        result = getattr(getattr(rules, table) if table else rules, key, None)
+        if result and names_leader(result):
+            return True
+    return False
+
+
 def check(result: Result, key: str) -> None:
     """Refuses a result that is malformed, or speaks of a side that this ending does not have."""
     subject = SUBJECTS[key]
     parts = _RESULT.fullmatch(result)
-    if result == "draw" or (parts and parts[1] in ("white", "black", subject)):
+    if result == "draw" or (parts and parts[1] in ("white", "black", LEADER, subject)):
         return
     if "scores" in result and parts is None:
         cause = "a score is a decimal number from 0 to 1"
@@ -53,7 +72,8 @@ def check(result: Result, key: str) -> None:
         cause = f'this ending has no "{parts[1]}"'
     else:
         cause = "a result says whose it is"
-    off = ". `false` turns it off" if key in ("bare_king", "perpetual_check") else ""
+    is_optional = key in Rules.model_fields and Rules.model_fields[key].default is None
+    off = ". `false` turns it off" * is_optional
     own = f'"{subject}-wins", "{subject}-loses", ' if subject else ""
     raise VariantError(
         f'"{result}" cannot be used: {cause}. Write {own}"{subject or "white"}-scores-0.25", '

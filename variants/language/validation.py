@@ -24,7 +24,7 @@ def validate(rules: Rules) -> None:
         except VariantError as error:
             key = written_key(path) if entry.shared else ".".join(path)
             raise VariantError(str(error), key=key) from None
-        if key_at(path).name in BETZA_KEYS:
+        if key_at(path).name in BETZA_KEYS and path[0] == "pieces":
             steps[path[-1]] += len(betza.parse(str(entry.value)))
             if steps[path[-1]] > MAX_STEPS:
                 raise VariantError(
@@ -48,7 +48,7 @@ def _check_value(rules: Rules, path: KeyPath, value: object) -> None:
     name, key = key_at(path).name, written_key(path)
     if isinstance(value, str) and len(value) > MAX_TEXT:
         raise VariantError(f"a value has {MAX_TEXT:,} characters at most")
-    if name in BETZA_KEYS:
+    if name in BETZA_KEYS and path[0] == "pieces":
         betza.parse(str(value))
     if name in REGION_KEYS:
         regions.squares(str(value), WHITE, rules.files, rules.ranks)

@@ -23,7 +23,10 @@ def _tables(new: Section, old: Section | None, path: str) -> Iterator[str]:
     """One block of text for this table if it has changes, and then those of the tables in it."""
     lines, inner = [], []
     for name, key in keys_of(type(new)).items():
-        value, before = getattr(new, name), getattr(old, name) if old else key.field.default
+        value, before = (
+            getattr(new, name),
+            getattr(old, name) if old is not None else key.field.default,
+        )
         if value == before:
             continue
         if key.named:
@@ -33,7 +36,7 @@ def _tables(new: Section, old: Section | None, path: str) -> Iterator[str]:
             inner.append((value, before, name))
         else:
             lines.append(f"{name} = {_spell(value)}")
-    if lines:
+    if lines or old is None:
         yield "".join(line + "\n" for line in ([f"[{path}]"] if path else []) + lines)
     for value, before, name in inner:
         yield from _tables(value, before, f"{path}.{name}" if path else name)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from variants.compiler.forms import Forms
+from variants.compiler.mechanics import castling_rank
 from variants.errors import FenError
 from variants.kernel.records import Position, Tables
 from variants.kernel.squares import Squares, members, pack, unpack
@@ -72,7 +73,7 @@ def reads_back(forms: Forms, position: Position) -> bool:
 
 def _on_rank(forms: Forms, cells: list[int], side: int, names: Sequence[str]) -> list[int]:
     rules = forms.rules
-    rank = rules.castling_rank - 1 if side == WHITE else rules.ranks - rules.castling_rank
+    rank = castling_rank(rules, side)
     if not 0 <= rank < rules.ranks:
         return []
     return [
@@ -88,7 +89,7 @@ def _king(forms: Forms, cells: list[int], side: int, usual: Squares, letter: str
     if not kings:
         raise FenError(
             f'the castling right "{letter}" needs a {name} on {_SIDES[side]}\'s rank '
-            f"{forms.rules.castling_rank}. Remove the right"
+            f"{for_side(forms.rules.castling_rank, side)}. Remove the right"
         )
     centre = forms.rules.files // 2
     return min(kings, key=lambda s: (not usual >> s & 1, abs(s % forms.rules.files - centre)))

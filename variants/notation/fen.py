@@ -2,10 +2,10 @@
 
     placement[hands] turn castling en-passant checks clock move-number
 
-Only the placement is required, and the counters may follow the turn at once.
- Hands and checks appear where the rules have them. "Q~" is a
-promoted piece, "+P" a flipped one, and "N'" one that has lost its first move but stands where it
-began.
+Only the placement is required, and the counters may follow the turn at once. Hands and checks
+appear where the rules have them, and the fields of `turn_state` follow the checks. "Q~" is a
+promoted piece, "+P" a flipped one, "N'" one that has lost its first move but stands where it
+began, and "*" a wall. While a count runs, its limit and its plies stand for en passant and clock.
 """
 
 import math
@@ -17,16 +17,17 @@ import numpy as np
 from variants.compiler.forms import Form, Forms
 from variants.errors import FenError
 from variants.kernel import api, records
+from variants.kernel.encoding import WALL
 from variants.kernel.records import Position, Tables
 from variants.kernel.squares import Squares, mask, members, pack, unpack
 from variants.language.regions import square_name
-from variants.notation import castling
-from variants.schema import BLACK, MAX_TEXT, WHITE, for_side
+from variants.notation import castling, gates, turn_state
+from variants.schema import BLACK, MAX_TEXT, WHITE, for_side, has_hands, has_walls
 from variants.text import as_typed
 
-_TOKEN = re.compile(r"([0-9]{1,3})|(\+?[A-Za-z]~?)(')?|(.)")
+_TOKEN = re.compile(r"([0-9]{1,3})|(\+?[A-Za-z]~?|\*)(')?|(.)")
 _SQUARE = re.compile(r"([a-z])([0-9]{1,2})")
-_LARGEST_COUNTER = 1_000_000
+_LARGEST_COUNTER, _LARGEST_COUNT = 1_000_000, 10_000
 
 
 class Fens:
@@ -37,10 +38,7 @@ class Fens:
         rules = self._rules
         self._cells = {forms.symbols[c]: c for c in forms.cells if not forms.form(c).unmoved}
         self._keys: list[list[int]] = tables["reach"]["key"][: forms.cells.stop].tolist()
-        self._has_hands = any(
-            for_side(rules.drops, side) or for_side(rules.captures_to_hand, side)
-            for side in range(2)
-        )
+        self._has_hands = has_hands(rules)
         self._oblique_passing = any(
             (target - square) % rules.files
             for cell in forms.cells
@@ -55,7 +53,7 @@ class Fens:
         self.start = self.parse(empty if rules.start == "empty" else rules.start)
         self._settle_start()
         self._homes = self._find_homes()
-        if rules.shuffle == "none":
+        if rules.shuffle == "none" and not rules.castling_drop_file:
             self._usual_castlers = unpack(self.start["castlers"])
 
     def parse(self, fen: str) -> Position:
@@ -65,10 +63,13 @@ class Fens:
         fields = _fields(fen)
         if not fields:
             raise FenError("the FEN is empty")
+        named = [field for field in fields[1:] if ":" in field]
+        fields = [field for field in fields if field not in named]
         checks = next((field for field in fields[1:] if "+" in field), None)
         if checks:
             fields.remove(checks)
-        fields[2:] = _with_left_out(fields[2:])
+        if not (self._rules.counting and len(fields) > 5):
+            fields[2:] = _with_left_out(fields[2:])
         if len(fields) > 6:
             raise FenError(f'the FEN goes on after the move number, with "{fields[6]}"')
         placement, turn, rights, passed, clock, number = (
@@ -77,20 +78,33 @@ class Fens:
         position = records.new(records.POSITION)
         board, hands = self._split(placement)
         self._read_hands(hands, position)
-        self.place(position, self._read_board(board))
+        cells = self._read_board(board)
+        position["walls"] = pack(mask(square for square, it in enumerate(cells) if it == WALL))
+        self.place(position, [0 if it == WALL else it for it in cells])
         if turn.lower() not in ("w", "b"):
             raise FenError(f'"{turn}" is no side to move. Write w or b')
         position["turn"] = BLACK if turn.lower() == "b" else WHITE
+        if self._rules.gating:
+            rights = gates.read(self._forms, rights, position)
         castling.read_rights(self._forms, self._tables, rights, position, self._usual_castlers)
-        self._read_passed(passed.lower(), position)
+        if self._rules.gating:
+            gates.open_behind_castlers(self._forms, position)
         self._read_checks(checks, position)
-        position["clock"] = _counter(clock, "move clock")
+        turn_state.read_fields(self._rules, named, position)
+        if self._rules.counting and passed.isdecimal():
+            position["count_limit"] = _counter(passed, "counting limit", _LARGEST_COUNT)
+            position["count"] = _counter(clock, "count", _LARGEST_COUNT)
+        else:
+            self._read_passed(passed.lower(), position)
+            position["clock"] = _counter(clock, "move clock")
         position["move_number"] = max(_counter(number, "move number"), 1)
         return position
 
     def is_playable(self, position: Position) -> bool:
-        """Whether no royal piece could be captured at once."""
-        return not api.is_in_check(self._tables, position, 1 - int(position["turn"]))
+        """Whether no royal piece could be captured at once. A wall may yet come between."""
+        return position["walling"] or not api.is_in_check(
+            self._tables, position, 1 - int(position["turn"])
+        )
 
     def place(self, position: Position, cells: list[int]) -> None:
         """Set the board, and all that follows from it and the hands."""
@@ -102,6 +116,8 @@ class Fens:
         for square, cell in pieces:
             key ^= self._keys[cell][square]
             position["counts"][cell & 1, kinds[cell]] += 1
+        for square in members(unpack(position["walls"])):
+            key ^= self._keys[WALL][square]
         for side in range(2):
             position["pieces"][side] = pack(mask(s for s, cell in pieces if cell & 1 == side))
         position["royals"] = pack(mask(square for square, cell in pieces if royal[cell]))
@@ -109,7 +125,13 @@ class Fens:
 
     def format(self, position: Position) -> str:
         rules, cells = self._rules, position["cells"].tolist()
-        rows = []
+        for square in members(unpack(position["walls"])):
+            cells[square] = WALL
+        rows, limit, rights = (
+            [],
+            position["count_limit"],
+            castling.write_rights(self._forms, position),
+        )
         for rank in reversed(range(rules.ranks)):
             squares = range(rank * rules.files, (rank + 1) * rules.files)
             row = "".join(self._symbol(cells[square], square) for square in squares)
@@ -117,10 +139,11 @@ class Fens:
         fields = [
             "/".join(rows) + (f"[{self._write_hands(position)}]" if self._has_hands else ""),
             "wb"[position["turn"]],
-            castling.write_rights(self._forms, position),
-            self._write_passed(position),
+            gates.write(self._forms, rights, position) if rules.gating else rights,
+            str(limit) if limit else self._write_passed(position),
             *(["+".join(map(str, position["checks_left"]))] if rules.checks else []),
-            str(position["clock"]),
+            *turn_state.write_fields(rules, position),
+            str(position["count" if limit else "clock"]),
             str(position["move_number"]),
         ]
         return " ".join(fields)
@@ -150,8 +173,8 @@ class Fens:
         return homes
 
     def _symbol(self, cell: int, square: int) -> str:
-        if not cell:
-            return "."
+        if cell <= WALL:
+            return ".*"[cell]
         return self._forms.symbols[cell] + ("'" if (cell, square) in (self._homes or ()) else "")
 
     def _split(self, placement: str) -> tuple[str, str]:
@@ -181,6 +204,10 @@ class Fens:
                     raise FenError(f'"{other}" in rank {rank} is neither a piece nor a number')
                 if gap:
                     cells += [0] * int(gap)
+                elif symbol == "*":
+                    if not has_walls(rules):
+                        raise FenError(f'"*" in rank {rank} is a wall, and these rules have none')
+                    cells.append(WALL)
                 else:
                     cell = self._cell(symbol)
                     cells.append(cell if moved else self._unmoved(cell, len(cells)))
@@ -228,6 +255,8 @@ class Fens:
         ):
             raise FenError(f'"{field}" is no en passant square. Write one such as e3, or -')
         squares = [rank * rules.files + file for file, rank in places]
+        if mask(squares) & unpack(position["walls"]):
+            return  # the wall of that turn has covered it
         passed = [square for square in squares if not position["cells"][square]]
         named = [square for square in squares if square not in passed]
         passer = named[0] if named else self._next_piece(position, passed[0])
@@ -303,7 +332,7 @@ def _with_left_out(fields: list[str]) -> list[str]:
     return fields
 
 
-def _counter(field: str, name: str) -> int:
-    if not re.fullmatch("[0-9]{1,7}", field) or int(field) > _LARGEST_COUNTER:
-        raise FenError(f'"{field}" is no {name}. Write a number up to {_LARGEST_COUNTER}')
+def _counter(field: str, name: str, largest: int = _LARGEST_COUNTER) -> int:
+    if not re.fullmatch("[0-9]{1,7}", field) or int(field) > largest:
+        raise FenError(f'"{field}" is no {name}. Write a number up to {largest}')
     return int(field)

@@ -1,12 +1,13 @@
 """Moves, and their spelling in UCI and SAN."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from variants.compiler.forms import Forms
+from variants.compiler.forms import Form, Forms
 from variants.errors import AmbiguousMoveError
 from variants.kernel import encoding
-from variants.kernel.encoding import CASTLING, DROP, PROMOTION
+from variants.kernel.encoding import CASTLING, DROP, GATE_AT_ROOK, GATING, PROMOTION
 from variants.kernel.records import Tables
 from variants.language.regions import square_name
 from variants.notation.kernel.patterns import captures, fits
@@ -15,6 +16,7 @@ from variants.schema import for_side
 
 _TARGET = 127 << encoding.TARGET_SHIFT
 _CASTLING = ("O-O-O", "O-O")
+PASS = "--"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,16 @@ class Move:
     drop: str | None
     _uci: str
     code: int = field(compare=False)  # the kernel's
+    gating: str | None = None  # the piece that enters behind it
+
+    @property
+    def is_pass(self) -> bool:
+        return encoding.is_pass(self.code)
+
+    @property
+    def is_wall(self) -> bool:
+        """Whether it puts a wall on `to_square`, after the same side's move."""
+        return encoding.is_wall(self.code)
 
     def uci(self) -> str:
         return self._uci
@@ -53,6 +65,10 @@ class Notation:
             for cell, letter in enumerate(self._letters)
         ]
         self.readings = Readings(forms, tables)
+        pieces = forms.rules.pieces.values()
+        self._choices = {
+            it for p in pieces for side in range(2) for it in for_side(p.promotes_to, side)
+        }
 
     def move(self, code: int) -> Move:
         return self._moves.get(code) or self._moves.setdefault(code, self._describe(code))
@@ -61,14 +77,24 @@ class Notation:
         return self._moves.get(move.code) is move
 
     def parse_uci(self, uci: str, legal: Sequence[int]) -> int | None:
-        """Castling is also understood as the king's move to its rook."""
+        """Castling is also understood as the king's move to its rook, and any pass as 0000."""
         if (last := self._last_codes.get(uci)) in legal:
             return last
         for code in legal:
             if self.move(code).uci() == uci:
                 self._last_codes[uci] = code
                 return code
-        return next((c for c in legal if c & CASTLING and self._squares(c) == uci), None)
+        return next((code for code in legal if self._also_reads(uci, code)), None)
+
+    def _also_reads(self, uci: str, code: int) -> bool:
+        move = self.move(code)
+        if move.is_pass:
+            return bool(re.fullmatch(r"0000|([a-l][0-9]+)\1", uci))
+        if move.is_wall:  # Fairy-Stockfish writes where the piece arrived first
+            return bool(re.fullmatch(f"[a-l][0-9]+{self._names[move.to_square]}", uci))
+        if code & CASTLING and not code & GATE_AT_ROOK:
+            return uci == self._squares(code) + self._gated_letter(code).lower()
+        return uci == move.uci().partition(",")[0]
 
     def san(self, code: int, legal: Sequence[int], cells: Sequence[int]) -> str:
         """Without the mark for check."""
@@ -94,10 +120,12 @@ class Notation:
     ) -> str:
         """SAN without marks. `rivals`, if any, says whether one is on its file, and on its rank."""
         origin, target = encoding.origin_of(code), encoding.target_of(code)
+        gating = f"/{self._gated_letter(code)}" if code & GATING else ""
         if code & CASTLING:
-            return _CASTLING[target > origin]
+            gate = self._names[target if code & GATE_AT_ROOK else origin]
+            return _CASTLING[target > origin] + (gating and gating + gate)
         if code & DROP:
-            return self.move(code).uci()
+            return PASS if encoding.is_pass(code) else self.move(code).uci()
         prefix, name = self.prefixes[mover], self._names[origin]
         if rivals is None:
             hint = name[0] if takes and not prefix else ""
@@ -106,7 +134,7 @@ class Notation:
         else:
             hint = name[1:] if prefix and not rivals[1] else name
         promotion = "=" + self._letters[encoding.cell_of(code)] if code & PROMOTION else ""
-        return prefix + hint + "x" * takes + self._names[target] + promotion
+        return prefix + hint + "x" * takes + self._names[target] + promotion + gating
 
     def parse_san(self, san: str, legal: Sequence[int], cells: Sequence[int]) -> int | None:
         for pattern in self.readings.of(san):
@@ -129,15 +157,41 @@ class Notation:
     def _squares(self, code: int) -> str:
         return self._names[encoding.origin_of(code)] + self._names[encoding.target_of(code)]
 
+    def _gated_letter(self, code: int) -> str:
+        kind = encoding.gated_type(code)
+        return "" if kind < 0 else self._letters[self._forms.cell(Form(self._forms.types[kind]), 0)]
+
     def _describe(self, code: int) -> Move:
+        """As Fairy-Stockfish spells it, wherever a decision of ours is a whole move of its."""
+        move, walls = self._describe_plain(code & ~GATING), self._forms.rules.walls
+        origin, target = (
+            self._names[encoding.origin_of(code)],
+            self._names[encoding.target_of(code)],
+        )
+        if code & GATING:
+            uci = target + origin if code & GATE_AT_ROOK else move.uci()
+            gating = self._forms.types[encoding.gated_type(code)]
+            return replace(
+                move, _uci=uci + self._gated_letter(code).lower(), code=code, gating=gating
+            )
+        if walls and walls.kind == "trail" and not code & DROP:
+            return replace(move, _uci=f"{move.uci()},{self._names[move.to_square]}{origin}")
+        return move
+
+    def _describe_plain(self, code: int) -> Move:
         origin, target = encoding.origin_of(code), encoding.target_of(code)
         cell = encoding.cell_of(code)
         form, letter = self._forms.form(cell), self._letters[cell]
+        if encoding.is_pass(code):
+            uci = self._squares(code) if origin == target else "0000"
+            return Move(target, target, None, None, uci, code)
         if code & DROP:
-            return Move(origin, target, None, form.name, f"{letter}@{self._names[target]}", code)
+            uci = f"{letter}@{self._names[target]}"
+            return Move(origin, target, None, form.name or None, uci, code)
         if code & PROMOTION:
-            uci = self._squares(code) + ("+" if form.flipped_from else letter.lower())
-            return Move(origin, target, form.name, None, uci, code)
+            turns_back = self._forms.piece(cell).flips_back and form.name not in self._choices
+            mark = "+" if form.flipped_from else "-" if turns_back else letter.lower()
+            return Move(origin, target, form.name, None, self._squares(code) + mark, code)
         if code & CASTLING:
             return self._describe_castling(code, origin, target, cell)
         return Move(origin, target, None, None, self._squares(code), code)

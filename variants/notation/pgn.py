@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from variants.notation.tags import is_implied, variant_tags
 from variants.outcome import result_text
+from variants.schema import has_long_turns
 from variants.text import one_line
 
 if TYPE_CHECKING:
@@ -36,14 +37,26 @@ def format_game(
         header |= {"SetUp": "1", "FEN": start_fen}
 
     # Wraps at 79 columns, far faster than textwrap.
-    lines = re.findall(r"\S.{0,78}(?= |$)", " ".join([*numbered(start_fen, san), result]))
+    words = numbered(start_fen, by_turns(variant, start_fen, san))
+    lines = re.findall(r"\S.{0,78}(?= |$)|\S+", " ".join([*words, result]))
     return "\n".join(
         [*(f'[{tag} "{_escape(text)}"]' for tag, text in header.items()), "", *lines, "", ""]
     )
 
 
+def by_turns(variant: "Variant", start_fen: str, san: Sequence[str]) -> Sequence[str]:
+    """With commas between the decisions of one turn."""
+    if not has_long_turns(variant.rules):
+        return san
+    board, turns = variant.board(start_fen), list[str]()
+    for move in san:
+        turns.append(f"{turns.pop()},{move}" if turns and board.is_mid_turn() else move)
+        board.push_san(move)
+    return turns
+
+
 def numbered(start_fen: str, san: Sequence[str]) -> list[str]:
-    """The words of a line: its moves, and their numbers."""
+    """The words of a line: its turns, and their numbers."""
     fields = start_fen.split()
     first_ply = 2 * int(fields[-1]) + (fields[1] == "b")
     words = [f"{first_ply // 2}..."] if first_ply % 2 and san else []

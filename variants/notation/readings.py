@@ -10,10 +10,21 @@ from functools import cached_property, lru_cache
 
 from variants.compiler.forms import Forms
 from variants.errors import IllegalMoveError
-from variants.kernel.encoding import CASTLING, DROP, PROMOTION, TARGET_SHIFT, encode
+from variants.kernel.encoding import (
+    CASTLING,
+    DROP,
+    GATE_AT_ROOK,
+    GATE_SHIFT,
+    GATING,
+    PROMOTION,
+    TARGET_SHIFT,
+    WALL,
+    encode,
+)
 from variants.kernel.records import Tables
 from variants.language.regions import square_name
 from variants.notation.kernel.patterns import ANY, Pattern
+from variants.schema import for_either, places_walls
 from variants.text import as_typed, excerpt
 
 _SAN = re.compile(
@@ -27,7 +38,10 @@ _NULL_MOVES = ("--", "Z0", "0000", "@@@@")
 _LONGEST = 20
 # Fairy-Stockfish's letters for pieces that have none here, or another.
 _OTHER_LETTERS = {"horse": "H", "dragon-horse": "H", "dragon": "D", "bers": "D", "elephant": "E"}
-_KNOWN = encode(0, 127, 0) | DROP | CASTLING | PROMOTION
+_KNOWN = encode(0, 127, 0) | DROP | CASTLING | PROMOTION | GATING
+_PASS = Pattern(encode(0, 0, 127) | DROP, DROP)
+_GATED = re.compile(r"(.+)/([A-Za-z])([a-l][0-9]+)?([ +#!?]*)")
+_UCI = re.compile(r"([a-l][0-9]+)([a-l][0-9]+)([a-z-]?)")
 
 
 class Readings:
@@ -50,10 +64,55 @@ class Readings:
 
     def _read(self, written: str) -> Iterator[Pattern]:
         text = as_typed(written).strip().removesuffix("e.p.")
-        if text in _NULL_MOVES:
-            raise IllegalMoveError(f'"{text}" is a null move, which the rules do not allow')
+        rules = self._forms.rules
+        if rules.walls and rules.walls.kind == "trail":
+            text = text.partition(",")[0]
+        uci = _UCI.fullmatch(text)
+        if text.rstrip(" +#!?") in (*_NULL_MOVES, "pass", "Pass") or (uci and uci[1] == uci[2]):
+            if for_either(rules.passing) or rules.facing_royals or places_walls(rules):
+                yield _PASS
+                return
+            if not uci:
+                raise IllegalMoveError(f'"{text}" is a null move, which the rules do not allow')
+        if rules.gating and (gated := _GATED.fullmatch(text)):
+            yield from self._gated(*gated.groups(""))
+        elif rules.gating and uci and uci[3].upper() in self._named.keys() - {""}:
+            yield from self._gated_in_uci(*uci.groups())
+        elif uci and uci[3] == "-":
+            plain = next(self._read_plain(text[:-1], written), None)
+            yield from [plain._replace(value=plain.value | PROMOTION)] if plain else []
+        else:
+            yield from self._read_plain(text, written)
+
+    def _gate(self, letter: str) -> int:
+        """The bits of a move that bring in this piece, or of none if there is no such piece."""
+        pieces, types = self._forms.rules.pieces, self._forms.types
+        kinds = (kind for kind, name in enumerate(types) if pieces[name].letter == letter.lower())
+        return next(kinds, 62) + 1 << GATE_SHIFT
+
+    def _gated(self, move: str, letter: str, gate: str, marks: str) -> Iterator[Pattern]:
+        """Nf3/H, or O-O/He1. A gate that is not the king's is the rook's."""
+        for it in self._read_plain(move + marks, move):
+            gated = it._replace(value=it.value | self._gate(letter))
+            if it.wing == ANY or gate not in self._squares:
+                yield gated
+            else:
+                yield gated._replace(file=self._squares[gate] % self._files)
+                value = gated.value | GATE_AT_ROOK | self._squares[gate] << TARGET_SHIFT
+                yield Pattern(_KNOWN, value, wing=it.wing)
+
+    def _gated_in_uci(self, origin: str, target: str, letter: str) -> Iterator[Pattern]:
+        """Through the rook's gate, castling is written from the rook to the king."""
+        if origin in self._squares and target in self._squares:
+            plain = list(self._read_plain(origin + target, origin + target))
+            yield from (it._replace(value=it.value | self._gate(letter)) for it in plain)
+            yield from self._read_plain(origin + target + letter, origin + target + letter)
+            squares = encode(self._squares[target], self._squares[origin], 0)
+            yield Pattern(_KNOWN | 127, squares | CASTLING | GATE_AT_ROOK | self._gate(letter))
+
+    def _read_plain(self, text: str, written: str) -> Iterator[Pattern]:
         if (wing := _CASTLING.get(text.rstrip(" +#!?").upper().replace("0", "O"))) is not None:
-            yield Pattern(CASTLING, CASTLING, wing=wing)
+            yield Pattern(CASTLING | GATING, CASTLING, wing=wing)
             return
         match = _SAN.fullmatch(self._from_hodges(text)) if len(text) <= _LONGEST else None
         if not match:
@@ -67,7 +126,10 @@ class Readings:
         file = ord(match["file"]) - ord("a") if match["file"] else ANY
         rank = int(match["rank"]) - 1 if match["rank"] else ANY
         if match["target"] in self._squares and (match["rank"] is None or 0 <= rank < self._ranks):
-            yield from self._patterns(match, file, rank, self._squares[match["target"]])
+            target = self._squares[match["target"]]
+            if places_walls(self._forms.rules) and not (piece or match["promotion"]):
+                yield Pattern(encode(0, 127, 127) | DROP, encode(0, target, WALL) | DROP)
+            yield from self._patterns(match, file, rank, target)
 
     def _patterns(self, match: re.Match[str], file: int, rank: int, to: int) -> Iterator[Pattern]:
         piece, promotion = match["piece"] or "", (match["promotion"] or "").upper()
@@ -97,7 +159,7 @@ class Readings:
             yield Pattern(_KNOWN, value | CASTLING, file, rank)  # onto the rook
             for landings in self._landings:
                 if landings.count(to) == 1:
-                    yield Pattern(CASTLING, CASTLING, file, rank, wing=landings.index(to))
+                    yield Pattern(CASTLING | GATING, CASTLING, file, rank, wing=landings.index(to))
                     break
         else:
             yield from found + [*map(promoting, found)] * may_flip

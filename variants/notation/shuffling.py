@@ -113,6 +113,8 @@ class Shuffler:
             cells[place] = self._cells[square]
         self._fens.place(position, cells)
         position["castlers"] = pack(mask(places.get(square, square) for square in self._castlers))
+        gates = members(unpack(position["gates"]))
+        position["gates"] = pack(mask(places.get(square, square) for square in gates))
         position["castling_king"] = [places.get(s, s) for s in position["castling_king"].tolist()]
         return position
 

@@ -7,7 +7,7 @@ from numba.extending import register_jitable
 from variants.kernel.encoding import CASTLING, DROP, EN_PASSANT, cell_of, origin_of, target_of
 
 ANY = -1
-READINGS = 4  # of one text, at most. The first that fits any move counts
+READINGS = 5  # of one text, at most. The first that fits any move counts
 
 _shared = register_jitable(forceinline=True, _nrt=False)
 
@@ -25,7 +25,7 @@ class Pattern(NamedTuple):
 
 @_shared
 def captures(move: int, cells: Any) -> bool:
-    return bool(move & EN_PASSANT or (cells[target_of(move)] and not move & CASTLING))
+    return bool(move & EN_PASSANT or (cells[target_of(move)] and not move & (CASTLING | DROP)))
 
 
 @_shared

@@ -1,0 +1,1 @@
+"""The mechanics, compiled. `callbacks` has what `variants.kernel` calls."""

@@ -1,0 +1,80 @@
+"""The fields of a FEN that only some positions have, each written `name:value`.
+
+made:1       the moves that this turn has had
+wall:e4      the last of them ended there, and its wall is due
+passer:e2e4  one of them allows en passant, once the turn is over
+passes:1     the turns in a row that were passed
+ko:e5d3      superko bars a drop on those squares
+"""
+
+import re
+from collections.abc import Iterator
+
+from variants.errors import FenError
+from variants.kernel.records import Position
+from variants.kernel.squares import mask, members, pack, unpack
+from variants.language.regions import square_name
+from variants.schema import MAX_TURN, Rules, for_either, has_long_turns, places_walls
+from variants.text import excerpt, listed
+
+
+def write_fields(rules: Rules, position: Position) -> Iterator[str]:
+    def names(squares: list[int]) -> str:
+        return "".join(square_name(it, rules.files) for it in squares)
+
+    passing = position["passing"].tolist()
+    values = {
+        "made": position["made"] if rules.turns else 0,
+        "wall": names([position["arrival"]]) if position["walling"] else "",
+        "passer": names(passing) if any(passing) else "",
+        "passes": position["passes"],
+        "ko": names(members(unpack(position["barred"]))),
+    }
+    return (f"{name}:{value}" for name, value in values.items() if value)
+
+
+def read_fields(rules: Rules, fields: list[str], position: Position) -> None:
+    """After the board and the turn."""
+    examples = {
+        "made": rules.turns and "1",
+        "wall": places_walls(rules) and "a1",
+        "passer": has_long_turns(rules) and "e2e4",
+        "passes": (for_either(rules.passing) or rules.facing_royals) and "1",
+        "ko": rules.surrounding and rules.surrounding.superko and "a1",
+    }
+    for field in fields:
+        name, _, value = field.lower().partition(":")
+        if not examples.get(name):
+            known = listed([f'"{it}:"' for it in examples if examples[it]], "or")
+            raise FenError(
+                f'"{excerpt(field)}" means nothing under these rules. '
+                + (f"They know {known}" if known else "Remove it")
+            )
+        if not _read(rules, name, value, position):
+            raise FenError(
+                f'"{excerpt(field)}" does not fit the position. Write it as {name}:{examples[name]}'
+            )
+    if position["passing"].any() and not position["made"]:
+        raise FenError('"passer:" is for the middle of a turn. Use the field for en passant')
+
+
+def _read(rules: Rules, name: str, value: str, position: Position) -> bool:
+    if name in ("made", "passes"):
+        fits = bool(re.fullmatch("[0-9]{1,2}", value)) and int(value) <= (
+            MAX_TURN if name == "made" else 2
+        )
+        position[name] = max(int(value), position[name]) if fits else 0
+        return fits
+    known = {square_name(it, rules.files): it for it in range(rules.files * rules.ranks)}
+    squares = [known.get(it, -1) for it in re.findall("[a-z][0-9]+|.", value)]
+    if -1 in squares or len(squares) != {"wall": 1, "passer": 2}.get(name, max(len(squares), 1)):
+        return False
+    if name == "wall":
+        position["walling"], position["arrival"] = True, squares[0]
+        position["made"] = max(position["made"], 1)
+    elif name == "passer":
+        position["passing"] = squares
+        return bool(unpack(position["pieces"][position["turn"]]) >> squares[1] & 1)
+    else:
+        position["barred"] = pack(mask(squares))
+    return True
