@@ -17,7 +17,9 @@ from variants.kernel.encoding import (
     CELL_SHIFT,
     DROP,
     EN_PASSANT,
+    GATING,
     PROMOTION,
+    WALL,
     cell_of,
     origin_of,
     target_of,
@@ -26,6 +28,9 @@ from variants.kernel.play import change_hand, lift, put
 from variants.kernel.records import MAX_CELLS, MAX_SQUARES, MAX_TYPES, Moves, Position, Tables
 from variants.kernel.squares import contains, nothing, only, read, rest, write
 from variants.kernel.stepping import Boxed, step
+from variants.mechanics.kernel.choices import WallKind
+from variants.mechanics.kernel.turns import turn_length
+from variants.mechanics.kernel.walls import toggle_walls
 
 PATHS = 1 << CELL_SHIFT  # pairs of an origin and a target
 _PATH = PATHS - 1
@@ -40,10 +45,17 @@ class Kind(IntEnum):
     MOVE = 4
     CAPTURE = 5
     OWN_CAPTURE = 6
+    PASS = 7
+    WALL = 8
+    GATING = 9
 
 
 @inlined
 def _mark(position: Position, move: int) -> int:
+    if move & GATING:
+        return Kind.GATING.value * MAX_CELLS
+    if cell_of(move) <= WALL:
+        return (Kind.PASS.value + cell_of(move)) * MAX_CELLS
     if move & (DROP | CASTLING):
         return (Kind.DROP.value if move & DROP else Kind.CASTLING.value) * MAX_CELLS
     if move & EN_PASSANT:
@@ -58,6 +70,8 @@ def _mark(position: Position, move: int) -> int:
 @inlined
 def _manner(tables: Tables, move: int, cell: int) -> int:
     """A bit that tells apart the moves of one path. `cell` is the follower's that arrives."""
+    if move & GATING or cell_of(move) <= WALL:
+        return 8 << MAX_TYPES + min(cell_of(move), 2)
     if not move & (DROP | PROMOTION):
         return 2 if move & CASTLING else 1
     return int(4 << (tables.cells[cell].type + 0 if cell else MAX_TYPES))
@@ -69,7 +83,10 @@ def _twin(tables: Tables, theirs: Moves, move: int, cells: Numbers) -> int:
     manner = _manner(tables, move, cells[cell_of(move)])
     for index in range(theirs.count):
         other: int = theirs.list[index] + 0
-        if other & _PATH == move & _PATH and _manner(tables, other, cell_of(other)) == manner:
+        if (
+            not (other ^ move) & (_PATH | GATING)
+            and _manner(tables, other, cell_of(other)) == manner
+        ):
             return other
     return 0
 
@@ -100,6 +117,8 @@ def _alike(tables: Tables, first: int, second: int) -> bool:
 def _agrees(follower: Position, position: Position) -> bool:
     """After the same move from the same position, the squares that each side holds tell."""
     white = read(follower.pieces[0]) ^ read(position.pieces[0])
+    if follower.turn != position.turn or read(follower.walls) ^ read(position.walls):
+        return False
     return not white | read(follower.pieces[1]) ^ read(position.pieces[1])
 
 
@@ -135,6 +154,14 @@ def _mend(
         follower.passer = 0
     follower.turn, follower.clock = position.turn, position.clock
     follower.move_number, follower.reversible = position.move_number, 0
+    has_walls = tables.mechanics.walls or tables.mechanics.petrifying
+    if has_walls:
+        toggle_walls(tables, follower, read(follower.walls) ^ read(position.walls))
+    write(follower.gates, read(follower.gates) & ~touched)
+    follower.walling = position.walling and 0 < tables.mechanics.walls < WallKind.TRAIL
+    is_within = follower.walling or position.made < turn_length(tables, follower)
+    follower.made, follower.arrival = position.made * is_within, position.arrival
+    follower.passing[0] = follower.passing[1] = 0
     return whole
 
 

@@ -21,7 +21,7 @@ from variants.errors import FenError
 from variants.kernel.records import MAX_CELLS, Ending, Position
 from variants.variant import Variant
 
-_REPETITIONS = (Ending.REPETITION, Ending.PERPETUAL_CHECK)
+_REPETITIONS = (Ending.REPETITION, Ending.PERPETUAL_CHECK, Ending.PERPETUAL_CHASE)
 _KINDS = {
     Kind.DROP: "drop",
     Kind.CASTLING: "castling",
@@ -29,6 +29,9 @@ _KINDS = {
     Kind.MOVE: "{} move",
     Kind.CAPTURE: "capture of {}",
     Kind.OWN_CAPTURE: "capture of own {}",
+    Kind.PASS: "pass",
+    Kind.WALL: "wall",
+    Kind.GATING: "gating",
 }
 
 
@@ -130,4 +133,10 @@ def uses(
 def _repetition_rules(variant: Variant) -> tuple[object, ...]:
     """Compared in place of the boards when the follower has lost the game's history."""
     rules = variant.rules
-    return rules.repetition, rules.repetition_count, rules.perpetual_check, rules.draws
+    return (
+        rules.repetition,
+        rules.repetition_count,
+        rules.perpetual_check,
+        rules.draws,
+        rules.chasing,
+    )

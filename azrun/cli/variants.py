@@ -250,7 +250,7 @@ def _seen_from(path: Path, reference: str) -> str:
     place = reader.find(reference)
     if place.is_builtin:
         shadowed = (path.parent / place.path.name).exists()
-        return reader.BUILTIN_PREFIX * shadowed + place.path.stem
+        return reader.BUILTIN_PREFIX * shadowed + place.name
     if path.exists() and path.samefile(place.path):
         raise VariantError(f"{path} cannot extend itself")
     relative = Path(os.path.relpath(place.path.resolve(), path.parent.resolve())).as_posix()

@@ -19,6 +19,11 @@ _CAUSES = {
     Termination.GOAL: "reaching the goal",
     Termination.CHECKS: "the count of checks",
     Termination.ROW: "a row",
+    Termination.TWO_PASSES: "two passes",
+    Termination.FULL_BOARD: "a full board",
+    Termination.FACING_ROYALS: "facing kings",
+    Termination.PERPETUAL_CHASE: "perpetual chase",
+    Termination.COUNTING: "the count",
     Termination.HOOK: "a rule of the hooks",
 }
 

@@ -137,7 +137,7 @@ def _from_file(study_file: StudyFile, key: str, reference: str) -> Variant:
             reference.strip().replace("\\", "/"), study_file.path.parent, study_file.path
         )
         if place.is_builtin:
-            return variants.load(reader.BUILTIN_PREFIX + place.path.stem)
+            return variants.load(reader.BUILTIN_PREFIX + place.name)
         return variants.load(place.path, name=place.section)
     except variants.VariantError as error:
         raise StudyError(f"{study_file.document.where((key,))}: {key}: {error}") from error

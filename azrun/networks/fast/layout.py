@@ -8,11 +8,12 @@ import numpy as np
 
 from azrun.networks.fast.kernel import features
 from azrun.networks.fast.kernel.features import STATES
-from azrun.networks.fast.kernel.move_features import THREATS
+from azrun.networks.fast.kernel.move_features import OTHER_BIASES, OTHER_ROWS, THREATS
 from variants import Variant
 from variants.kernel import records
 from variants.kernel.squares import mask, members, pack, unpack
-from variants.schema import for_side
+from variants.language.results import goes_by_points
+from variants.schema import for_either, has_hands, has_long_turns, has_walls, places_walls
 
 
 class Layout(NamedTuple):
@@ -20,6 +21,7 @@ class Layout(NamedTuple):
     forms: int
     squares: int
     extras: list[tuple[object, ...]]  # a label for each input row that is not a piece
+    others: int  # policy rows of passes and walls
 
     @property
     def inputs(self) -> int:
@@ -27,7 +29,7 @@ class Layout(NamedTuple):
 
     @property
     def policy_rows(self) -> int:
-        return self.forms * (2 * self.squares + 3)
+        return self.forms * (2 * self.squares + 3) + self.others
 
     @property
     def bias_shapes(self) -> dict[str, tuple[int, ...]]:
@@ -35,6 +37,7 @@ class Layout(NamedTuple):
         return {
             "captures": (self.forms, self.forms + 2, STATES, 2),
             "safety": (self.forms, THREATS, STATES, STATES),
+            "other_biases": (OTHER_BIASES if self.others else 0,),
         }
 
     @property
@@ -47,9 +50,7 @@ def layout_of(variant: Variant) -> Layout:
     record["forms"] = forms = len(variant.forms.forms) - 1
     record["squares"] = squares = rules.files * rules.ranks
 
-    has_hands = any(
-        for_side(key, side) for key in (rules.drops, rules.captures_to_hand) for side in range(2)
-    )
+    passes = for_either(rules.passing) or bool(rules.facing_royals)
     in_hand = [(name, row) for name in variant.forms.types for row in range(2 * features.HAND_ROWS)]
     near_king = [
         (it, row) for it in variant.forms.forms[1:] for row in range(2 * features.NEAR_ROWS)
@@ -66,9 +67,21 @@ def layout_of(variant: Variant) -> Layout:
         "mobility": range(features.MOBILITY_ROWS),
         "flights": range(2 * features.FLIGHT_ROWS),
         "nearness": near_king,
-        "hands": in_hand if has_hands else [],
+        "hands": in_hand if has_hands(rules) else [],
         "gaps": range(4 * features.GAPS * squares if rules.row else 0),
     }
+    mechanics = {
+        "walls": range(squares * has_walls(rules)),
+        "arrow": range(squares if rules.walls and rules.walls.kind == "arrow" else 0),
+        "gates": range(squares * rules.gating),
+        "barred": range(squares if rules.surrounding and rules.surrounding.superko else 0),
+        "turn": range(features.TURN_ROWS * has_long_turns(rules)),
+        "passes": range(passes),
+        "lead": range((2 * features.LEAD_STEPS + 1) * goes_by_points(rules)),
+        "leader": range(6 * goes_by_points(rules)),  # by who leads, and whether a pass would end it
+        "count": range(features.COUNT_ROWS if rules.counting else 0),
+    }
+    record["has_mechanics"], groups = any(mechanics.values()), groups | mechanics
     # A new group goes last, so that the samples in a stopped run's replay keep their meaning.
     extras: list[tuple[object, ...]] = []
     for group, rows in groups.items():
@@ -87,7 +100,8 @@ def layout_of(variant: Variant) -> Layout:
         across = np.minimum(abs(file - file[:, None]), near)
         ahead = np.clip(rank - rank[:, None], -near, near)
         record["offsets"][side, :squares, :squares] = (ahead + near) * (near + 1) + across
-    return Layout(record, forms, squares, extras)
+    others = OTHER_ROWS + squares if places_walls(rules) else OTHER_ROWS * passes
+    return Layout(record, forms, squares, extras, others)
 
 
 def _lines(tables: records.Tables, squares: int) -> Iterator[list[int]]:

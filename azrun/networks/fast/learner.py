@@ -14,7 +14,7 @@ from azrun.networks.fast.kernel.descent import Optimiser, Room, descend
 from azrun.networks.fast.kernel.gradients import Batch, Terms, Workspace
 from azrun.networks.fast.kernel.records import VALUE_UNITS
 from azrun.networks.fast.layout import layout_of
-from azrun.networks.fast.model import Model
+from azrun.networks.fast.model import FORMLESS, Model
 from azrun.networks.fast.names import fitted, names_of
 from azrun.networks.interface import Learned
 from azrun.networks.samples import Samples
@@ -99,8 +99,9 @@ def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: Ar
         (numbers, model.number_places, state["numbers"], old.number_places),
     ):
         for name in places.keys() - {"extras"}:
-            sources = old_places[name] if name in ("hidden", "head") else old_places[name][forms]
-            table[places[name]] = old_table[sources[:, victims] if name == "captures" else sources]
+            sources = old_places[name] if name in FORMLESS else old_places[name][forms]
+            sources = sources[:, victims] if name == "captures" else sources
+            table[places[name][: len(sources)]] = old_table[sources[: len(places[name])]]
     extras = dict(zip(old.layout.extras, old.row_places["extras"], strict=True))
     for label, place in zip(model.layout.extras, model.row_places["extras"], strict=True):
         rows[place] = state["rows"][extras[label]] if label in extras else 0

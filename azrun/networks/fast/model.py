@@ -18,13 +18,14 @@ from azrun.networks.fast.kernel.vectors import ONE
 from azrun.networks.fast.layout import Layout
 from azrun.networks.fast.names import fitted, names_of
 
+FORMLESS = ("hidden", "head", "other_moves", "other_biases")
 _FOLDED = ("rows", "hidden", "policy")
 
 
 class Model:
     """Where each table lies in a learner's two matrices, `rows` and `numbers`.
 
-    Every table but `extras`, `hidden` and `head` has a piece's form for its first axis.
+    Every table but `extras` and those of `FORMLESS` has a piece's form for its first axis.
     """
 
     def __init__(self, layout: Layout, width: int) -> None:
@@ -36,6 +37,7 @@ class Model:
             hidden=(VALUE_UNITS,),
             origins=(forms, squares + 1),
             targets=(forms, squares + 2),
+            other_moves=(layout.others,),
             pieces_by_square=(forms, 2, squares, 1),
             pieces_by_state=(forms, 2, 1, STATES),
         )

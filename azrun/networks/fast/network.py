@@ -53,7 +53,7 @@ class FastNetwork(Network):
         return (
             self.variant.symmetry == other.symmetry
             and self.variant.forms.forms == other.forms.forms
-            and layout_of(self.variant).extras == layout_of(other).extras
+            and layout_of(self.variant)[1:] == layout_of(other)[1:]
         )
 
     def take_over(self, parent: Variant, weights: Arrays) -> Learned:

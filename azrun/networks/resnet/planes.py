@@ -10,9 +10,18 @@ from azrun.kernel.jit import Records
 from azrun.networks.resnet.kernel.records import ENCODING, PASSED
 from azrun.networks.samples import Samples
 from variants import Variant
+from variants.compiler.forms import Form
+from variants.kernel.encoding import WALL
 from variants.kernel.records import Record
 from variants.kernel.squares import members, unpack
-from variants.schema import for_side
+from variants.language.results import goes_by_points
+from variants.schema import (
+    for_either,
+    for_side,
+    has_long_turns,
+    has_walls,
+    places_walls,
+)
 
 Label = tuple[object, ...]
 Step = tuple[int, int]  # files and ranks, in the mover's view
@@ -59,12 +68,15 @@ def planes_of(variant: Variant, history: int) -> Planes:
     # With two positions or more, the history shows what can be taken en passant.
     exposes = any(reach.exposed for cell in forms.cells for reach in forms.reaches(cell))
     encoding["passing"] = history == 1 and exposes
-    cells = range(PASSED if encoding["passing"] else forms.cells.start, forms.cells.stop)
-    pieces: list[Label] = [
-        ("passed",) if cell == PASSED else ("piece", age, cell & 1, forms.form(cell))
-        for age in range(history)
-        for cell in cells
-    ]
+    encoding["wall"] = wall = forms.cells.stop
+    cells = range(PASSED if encoding["passing"] else forms.cells.start, wall + has_walls(rules))
+
+    def label(age: int, cell: int) -> Label:
+        if cell in (PASSED, wall):
+            return ("passed",) if cell == PASSED else ("wall", age)
+        return "piece", age, cell & 1, forms.form(cell)
+
+    pieces = [label(age, cell) for age in range(history) for cell in cells]
     numbers, moves = _numbers(variant, history, encoding), _move_planes(variant, encoding)
     inputs, scales = [*pieces, *numbers], list(numbers.values())
     return Planes(boxed, rules.ranks, rules.files, history, cells, inputs, scales, moves)
@@ -91,6 +103,17 @@ def _numbers(variant: Variant, history: int, encoding: Record) -> dict[Label, fl
         numbers["clock",] = 0.01
     if encoding["checks"]:
         numbers |= {("checks", owner): 0.25 for owner in range(2)}
+    groups: dict[str, tuple[object, int, float]] = {
+        "turn": (has_long_turns(rules), 2, 0.5),  # moves left, and whether a wall is due
+        "passes": (for_either(rules.passing) or rules.facing_royals, 1, 1),
+        "lead": (goes_by_points(rules), 2, 0.05),  # by who has it, in half points
+        "count": (rules.counting, 1, 1 / 255),
+        "gates": (rules.gating, 2 * rules.files, 1),
+    }
+    for name, (is_used, count, scale) in groups.items():
+        if is_used:
+            encoding[name] = len(numbers)
+            numbers |= {(name, index): scale for index in range(count)}
     return numbers
 
 
@@ -99,7 +122,7 @@ def _hand_types(variant: Variant) -> list[str]:
     rules, forms, at_start = variant.rules, variant.forms, variant.start()["hands"].any(axis=0)
     found = {name for kind, name in enumerate(forms.types) if at_start[kind]}
     found |= {name for name in forms.types if rules.pieces[name].unlimited}
-    if any(for_side(key, side) for key in (rules.drops, rules.captures_to_hand) for side in (0, 1)):
+    if for_either(rules.drops) or for_either(rules.captures_to_hand):
         for cell in forms.cells:
             piece = forms.piece(cell)
             if not for_side(piece.royal, cell & 1) or piece.royal_up_to or rules.explosions:
@@ -129,8 +152,10 @@ def _move_planes(variant: Variant, encoding: Record) -> list[Label]:
         labels.append(("step", name, files, ranks))
 
     for name in _hand_types(variant) if _either_side(variant, "drops") else ():
-        encoding["drop_planes"][forms.types.index(name)] = len(labels)
-        labels.append(("drop", name))
+        cell = forms.cell(Form(name), 0)
+        for face in (cell, *forms.promotions(cell) * rules.pieces[name].drop_flipped):
+            encoding["drop_planes"][face : face + 2] = len(labels)
+            labels.append(("drop", name) if face == cell else ("drop", name, _FLIP))
 
     # Castling is the king's step to its rook, unless that could be a capture or has no plane.
     sideways = {("", (files, 0)) for files in range(1 - rules.files, rules.files) if files}
@@ -138,6 +163,16 @@ def _move_planes(variant: Variant, encoding: Record) -> list[Label]:
     if encoding["castling"] and (_either_side(variant, "self_capture") or not sideways <= found):
         encoding["castling_planes"] = len(labels), len(labels) + 1
         labels += [("castling", wing) for wing in range(2)]
+    plain = labels.copy()
+    for name in _hand_types(variant) if rules.gating else ():
+        encoding["gate_planes"][forms.types.index(name)] = len(labels)
+        labels += [(*it, "gating", name) for it in plain]
+    if for_either(rules.passing) or rules.facing_royals or places_walls(rules):
+        encoding["drop_planes"][0] = len(labels)
+        labels.append(("pass",))
+    if places_walls(rules):
+        encoding["drop_planes"][WALL] = len(labels)
+        labels.append(("wall",))
     encoding["move_planes"] = len(labels)
     return labels
 
@@ -148,7 +183,7 @@ def _either_side(variant: Variant, key: str) -> bool:
 
 def _promotion_names(variant: Variant, cell: int) -> dict[int, str]:
     """By arriving cell. Where a piece must promote, its most mobile choice counts as plain."""
-    forms, piece = variant.forms, variant.forms.piece(cell)
+    forms, piece = variant.forms, variant.forms.unflipped(cell)
     names = {it: _FLIP if piece.flips_to else forms.form(it).name for it in forms.promotions(cell)}
     if names and piece.must_promote:
         names[max(names, key=lambda it: forms.types.index(forms.form(it).name))] = ""

@@ -2,6 +2,7 @@
 
 from azrun.search.deep.kernel.records import Style
 from variants import Variant
+from variants.schema import for_either, has_long_turns
 
 NEVER = 1e6
 PRIOR_POWER = 0.62
@@ -49,11 +50,14 @@ USUAL = Style(
 def style_for(variant: Variant) -> Style:
     """Whatever is unsafe under these rules is switched off."""
     tables, style = variant.tables, USUAL
-    sides = tables["sides"]
+    sides, rules = tables["sides"], variant.rules
     # Where moves are compulsory or use up the board, having to move is often what loses.
     # Of a hook, nothing is known.
     is_compulsory = sides["must_capture"].any() or sides["must_drop"].any()
-    if is_compulsory or tables["row_length"] or variant.hooks:
+    uses_up_board = rules.row or rules.walls or rules.conversion != "none"
+    # A null move is one side's whole turn, and is needless where the rules have passing.
+    has_other_turns = has_long_turns(rules) or for_either(rules.passing)
+    if is_compulsory or uses_up_board or has_other_turns or variant.hooks:
         style = style._replace(null_moves=NEVER)
     if tables["explosions"]:  # the captor is always lost, and the victim is not all that is won
         style = style._replace(sacrifice=NEVER)

@@ -10,7 +10,7 @@ from azrun.search.kernel import mcts, stopping
 from azrun.search.kernel.reuse import NO_MOVE
 from azrun.search.kernel.tree import Tree
 from variants.kernel.draws import adjudicate
-from variants.kernel.encoding import CASTLING, origin_of, target_of
+from variants.kernel.encoding import CASTLING, DROP, origin_of, target_of
 from variants.kernel.generate import generate
 from variants.kernel.play import play
 from variants.kernel.records import (
@@ -101,7 +101,7 @@ def _note(tree: Tree, position: Position, move: int, value: float, ply: Record) 
         other = tree.moves.list[number] + 0
         if (
             target_of(other) == target_of(move)
-            and not other & CASTLING
+            and not other & (CASTLING | DROP)
             and not contains(seen, origin_of(other))
         ):
             seen |= only(origin_of(other))

@@ -13,7 +13,7 @@ from azrun.search.proof.question import Question
 from azrun.search.proof.shortcuts import Aim
 from variants import Variant
 from variants.outcome import result_text
-from variants.schema import BLACK, WHITE
+from variants.schema import BLACK, WHITE, has_long_turns
 
 SHORT_NODES = 3_000_000
 _SHORT_ENTRIES = 1 << 20
@@ -34,6 +34,7 @@ class Proof:
     # By side: it cannot force a win within so many plies, or at all if None.
     no_win_within: dict[str, int | None] = field(default_factory=dict)
     nodes: int = 0
+    has_long_turns: bool = False  # so plies do not tell the number of moves
 
     @property
     def sentence(self) -> str:
@@ -52,6 +53,8 @@ class Proof:
         assert self.white_score is not None and self.plies is not None
         share = max(self.white_score, 1 - self.white_score)
         moves = f"{'at most ' * (not self.shortest)}{(self.plies + 1) // 2}"
+        if self.has_long_turns:
+            moves = f"{'at most ' * (not self.shortest)}{self.plies} plies"
         scoring = f", scoring {'at least ' * (not self.exact)}{share:g}" * (share < 1)
         return f"{_NAMES[self.white_score < 0.5]} wins by force in {moves}{scoring}."
 
@@ -98,7 +101,8 @@ class Prover:
             name.lower(): None if question.is_refuted else question.safe
             for name, question in zip(_NAMES, self._questions, strict=False)
         }
-        return Proof(self._start.fen(), self._shuffled, no_win_within=within, nodes=self.nodes)
+        proof = Proof(self._start.fen(), self._shuffled, no_win_within=within, nodes=self.nodes)
+        return replace(proof, has_long_turns=has_long_turns(self._start.variant.rules))
 
     def status(self) -> str:
         if self._won:

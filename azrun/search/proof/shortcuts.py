@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from variants import Board, Variant
+from variants.compiler.mechanics import keys_in_use
 from variants.kernel.records import Ending
 from variants.kernel.squares import unpack
-from variants.schema import WHITE
+from variants.schema import WHITE, for_either, has_long_turns, has_walls
 
 _SHORTEST_CYCLE = 4  # plies
 
@@ -26,6 +27,8 @@ class Aim(NamedTuple):
         scores = variant.tables["scores"][list(endings)].ravel().tolist()
         by_hook = Ending.HOOK in endings and variant.hooks is not None
         by_drop = Ending.CHECKMATE in endings and variant.tables["cells"]["drop_mate_loses"].any()
+        if variant.tables["mechanics"]["by_points"][list(endings)].any():
+            scores.append(variant.tables["draw_score"])
         if by_hook or by_drop:
             scores += [0.0, 1.0]
         return any(map(self.is_met, scores))
@@ -34,7 +37,8 @@ class Aim(NamedTuple):
 def needs_check(variant: Variant, aim: Aim) -> bool:
     """Whether the aim is only met with the side to move in check."""
     others = set(Ending) - {Ending.CHECKMATE, Ending.CHECKS}
-    return not (variant.rules.explosions or aim.can_be_met(variant, *others))
+    rules = variant.rules
+    return not (rules.explosions or has_long_turns(rules) or aim.can_be_met(variant, *others))
 
 
 def needs_clock(variant: Variant, aim: Aim) -> bool:
@@ -43,9 +47,19 @@ def needs_clock(variant: Variant, aim: Aim) -> bool:
 
 
 def can_repeat(variant: Variant, plies: int) -> bool:
-    """Whether repetition can end a game so early."""
-    count = variant.rules.repetition_count
-    return count > 0 and plies >= _SHORTEST_CYCLE * (count - 1)
+    """Whether earlier positions can matter so early."""
+    count, cycle = (
+        variant.rules.repetition_count,
+        _SHORTEST_CYCLE - for_either(variant.rules.passing),
+    )
+    if _reads_history(variant):
+        return True
+    return count > 0 and plies >= (2 if variant.rules.surrounding else cycle) * (count - 1)
+
+
+def _reads_history(variant: Variant) -> bool:
+    """For more than repetition."""
+    return bool(variant.tables["mechanics"]["superko"] or variant.rules.move_clock_checks)
 
 
 def ignores_repetition(start: Board, aim: Aim, plies: int) -> bool:
@@ -57,8 +71,12 @@ def ignores_repetition(start: Board, aim: Aim, plies: int) -> bool:
     """
     variant, position = start.variant, start.position
     rules = variant.rules
+    if _reads_history(variant):
+        return False
     if not rules.repetition_count:
         return True
+    if keys_in_use(rules):  # a count, a pass or a longer turn could make a position better
+        return False
     late_castling = position["move_number"] < rules.castling_from_move
     if variant.hooks is not None or late_castling or needs_clock(variant, aim):
         return False
@@ -85,6 +103,7 @@ def only_rows(variant: Variant, aim: Aim) -> bool:
     return bool(
         rules.row
         and not (rules.extinction or rules.goal or rules.checks or rules.bare_king)
+        and not (keys_in_use(rules) or has_walls(rules))
         and not (tables["filters"] or rules.castling or cells["royal_up_to"].any())
         and np.all([*tables["sides"]["drops"], *cells["unlimited"], *cells["in_rows"]])
         and not cells["drop_file_limit"].any()

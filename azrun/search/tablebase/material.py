@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from azrun.errors import StudyError
 from azrun.search.tablebase.kernel.records import MOST_MEN
 from variants import Variant
+from variants.compiler.mechanics import keys_in_use
 from variants.kernel.records import Ending
 from variants.kernel.squares import mask, members
 from variants.schema import BLACK, WHITE, for_side
@@ -100,6 +101,14 @@ def uncovered_rules(variant: Variant) -> list[str]:
         "`drops`": tables["sides"]["drops"].any(),
         "`captures_to_hand`": tables["sides"]["captures_to_hand"].any(),
         "`checks`": rules.checks,
+        "walls in its start": "*" in rules.start,
+        **{f"`{key}`": True for key in keys_in_use(rules)},
+        "`duple_check`": rules.duple_check,
+        "`goal.when`": rules.goal and rules.goal.when != "at-once",
+        **{
+            f"`{key}`": any(getattr(it, key) != usual for it in rules.pieces.values())
+            for key, usual in (("promotes_on_capture", False), ("hops_own_kind", True))
+        },
         "`draws` that count for a side": tables["draw_score"] != 0.5,
         "`repetition` that is no draw": rules.repetition_count and decides(Ending.REPETITION),
         "`perpetual_check`": rules.repetition_count and decides(Ending.PERPETUAL_CHECK),

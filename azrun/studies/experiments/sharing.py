@@ -12,7 +12,8 @@ from azrun.networks.traits import is_near
 from azrun.settings import StudySettings
 from variants import Variant
 
-_SEEN = {"start": True, "first_move": True, "shuffle": True, "checks": {"count"}}
+_SEEN: dict[str, Any] = {"start": True, "first_move": True, "shuffle": True, "checks": {"count"}}
+_SEEN |= {"bonus": True, "area": {"komi"}}
 _DETAILS = {
     *("move_clock", "repetition_count", "promotion_resets_clock", "insufficient_material"),
     *("en_passant", "en_passant_promotes", "castling", "castling_from_move", "castling_notation"),

@@ -159,6 +159,9 @@ class _Blocks:
         traits: Any
         whole = [None], np.ones((1, 1))
         groups: dict[Any, Any] = self.extras | {"hidden": self.model.row_places["hidden"]}
+        if self.model.layout.others:
+            groups["other_moves"] = self.model.row_places["other_moves"]
+            groups["other_biases"] = self.model.number_places["other_biases"]
         for group, rows in groups.items():
             count, labels = len(rows), None
             if group in ("nearness", "hands"):
@@ -171,6 +174,8 @@ class _Blocks:
                 kinds = np.eye(count // len(self.labels))
                 traits = np.kron(kinds, by_square) if group == "gaps" else np.ones((count, 1))
                 labels = [(self.labels[0], it) for it in range(count)]
+            elif group in ("walls", "arrow", "gates", "barred", "other_moves"):
+                traits, labels = None, [(self.labels[0], it) for it in range(count)]
             else:
                 is_shared = group in ("bias", "clock", "castling", "mobility", "flights", "hidden")
                 traits = np.eye(count) if is_shared else None

@@ -17,6 +17,7 @@ from variants.kernel.endings import row_pieces
 from variants.kernel.records import MAX_SQUARES, MAX_TYPES, Moves, Position, Record, Tables, record
 from variants.kernel.squares import (
     SQUARES,
+    Squares,
     first,
     lowest,
     nothing,
@@ -27,6 +28,8 @@ from variants.kernel.squares import (
     word,
     write,
 )
+from variants.mechanics.kernel.points import white_lead
+from variants.mechanics.kernel.turns import turn_length
 
 STATES = 6
 CLOCK_ROWS = 16
@@ -41,7 +44,10 @@ MOBILITY_ROWS = 16
 NEAR = 4  # files or ranks from a king; a piece further off counts as this far
 NEAR_ROWS = (NEAR + 1) * (2 * NEAR + 1)
 GAPS = 2  # a line that lacks more pieces than this to be a row is not shown
-MAX_FEATURES = (2 + 2 * GAPS) * MAX_SQUARES + 2 * MAX_TYPES * _MOST_IN_HAND + 20
+TURN_ROWS = 9  # the moves that are left of the turn, up to 8; and that a wall is due
+LEAD_STEPS = 24  # a lead in points counts up to so many, either way
+COUNT_ROWS = 16
+MAX_FEATURES = (2 + 2 * GAPS) * MAX_SQUARES + 2 * MAX_TYPES * _MOST_IN_HAND + 32
 _ANY_COUNT = 0xFFFF  # as a mask, it tells the compiler that an index is not from the end
 
 # Where each group of input rows begins, after the pieces; 0 if the rules have no use for it.
@@ -61,6 +67,9 @@ LAYOUT = record(
     ("flights", np.int64),
     ("nearness", np.int64),
     ("gaps", np.int64),
+    *((name, np.int64) for name in ("walls", "arrow", "gates", "barred", "turn", "passes")),
+    *((name, np.int64) for name in ("lead", "leader", "count")),
+    ("has_mechanics", np.bool_),  # any of those
     ("line_count", np.int64),
     ("lines", SQUARES, 4 * MAX_SQUARES),  # every set of squares that would make a row
     ("mirrors", np.bool_),
@@ -186,6 +195,48 @@ def _gap_features(
     return count
 
 
+@kernel
+def _square_features(
+    view: NDArray[np.uint8], start: int, squares: Squares, features: NDArray[np.int32], count: int
+) -> int:
+    while squares and start:
+        features[count] = start + int64(view[first(squares)])
+        count, squares = count + 1, rest(squares)
+    return count
+
+
+@kernel
+def _mechanics_features(
+    tables: Tables, layout: Record, position: Position, mirrored: int, features: NDArray[np.int32],
+    count: int,
+) -> int:  # fmt: skip
+    view = layout.views[position.turn, mirrored]
+    shooter = only(position.arrival + 0) if position.walling else nothing()
+    count = _square_features(view, layout.walls, read(position.walls), features, count)
+    count = _square_features(view, layout.arrow, shooter, features, count)
+    count = _square_features(view, layout.gates, read(position.gates), features, count)
+    count = _square_features(view, layout.barred, read(position.barred), features, count)
+    if layout.turn:
+        left = turn_length(tables, position) - position.made
+        features[count] = layout.turn + min(max(left, 0), TURN_ROWS - 2)
+        features[count + 1] = layout.turn + TURN_ROWS - 1
+        count += 1 + position.walling
+    if layout.passes and position.passes:
+        features[count] = layout.passes
+        count += 1
+    if layout.lead:
+        lead = white_lead(tables, position) * (1 - 2 * position.turn)
+        sign, steps = int(lead > 0) - int(lead < 0), min(math.ceil(abs(lead)), LEAD_STEPS)
+        features[count] = layout.lead + LEAD_STEPS + sign * steps
+        features[count + 1] = layout.leader + 2 * (sign + 1) + int(position.passes > 0)
+        count += 2
+    if layout.count and position.count_limit:
+        left = max(position.count_limit - position.count, 0)
+        features[count] = layout.count + min(int(1.5 * math.sqrt(left)), COUNT_ROWS - 1)
+        count += 1
+    return count
+
+
 @inlined
 def position_features(
     tables: Tables, layout: Record, position: Position, moves: Moves, maps: Record,
@@ -220,4 +271,6 @@ def position_features(
     if read(position.passed):
         features[count] = layout.en_passant + int64(layout.views[us, mirrored, position.passer])
         count += 1
+    if layout.has_mechanics:
+        count = _mechanics_features(tables, layout, position, mirrored, features, count)
     return count

@@ -7,19 +7,34 @@ form of the piece, and by:
 1. the target, or the wing that it castles on
 2. the victim, its own state at the target, and whether it checks
 3. both its states, and how many pieces it then threatens that are loose, or of a higher rank
+
+A move that gates has the entering piece's form in its first row. Passes and walls, which no piece
+makes, have the rows and biases that follow all those.
 """
 
 import numpy as np
 
-from azrun.kernel.jit import inlined, int64
+from azrun.kernel.jit import inlined, int64, kernel
 from azrun.networks.fast.kernel.features import STATES, state_of
 from azrun.networks.fast.kernel.vectors import GROUP
 from variants.kernel.attacks import attacks_from, cell_at, occupied_squares
-from variants.kernel.encoding import CASTLING, DROP, EN_PASSANT, cell_of, origin_of, target_of
+from variants.kernel.encoding import (
+    CASTLING,
+    DROP,
+    EN_PASSANT,
+    GATE_AT_ROOK,
+    GATING,
+    WALL,
+    cell_of,
+    gated_type,
+    origin_of,
+    target_of,
+)
 from variants.kernel.records import MAX_MOVES, MAX_TYPES, Position, Record, Tables
 from variants.kernel.squares import SQUARES, first, nothing, read, rest, size, write
 
 ROWS, COLUMNS = 2, 4
+OTHER_ROWS, OTHER_BIASES = 3, 2 + 2 * STATES  # besides a row for a wall on each square
 THREATS = 3  # counts, of which the last stands for all higher ones
 
 MOVE_FIELDS = (
@@ -51,7 +66,30 @@ def find_attacks(
 ) -> None:
     """In a short loop of its own, many moves' tables can be on their way from memory at once."""
     others = occupied_squares(position) & ~read(tables.single[origin_of(move)])
-    write(inputs.attacks[number], attacks_from(tables, cell_of(move), target_of(move), others))
+    attacks = attacks_from(tables, position, cell_of(move), target_of(move), others)
+    write(inputs.attacks[number], attacks)
+
+
+@kernel
+def _encode_rare(
+    tables: Tables, layout: Record, position: Position, maps: Record, move: int, inputs: Record,
+    number: int,
+) -> None:  # fmt: skip
+    """Correct the entry of a gating, a pass or a wall. A wall's biases go by who attacks it."""
+    squares, forms, moves, target = layout.squares, layout.forms, inputs.moves, target_of(move)
+    view = layout.views[position.turn, maps.mirrored]
+    if move & GATING:
+        form = (tables.sides[0].drop_cells[gated_type(move)] >> 1) - 1
+        gate = target if move & GATE_AT_ROOK else origin_of(move)
+        moves[number, 0] = form * (squares + 1) + int64(view[gate])
+        return
+    rows, is_wall = forms * (2 * squares + 3), cell_of(move)
+    biases = forms * STATES * (2 * (forms + 2) + THREATS * STATES)
+    moves[number, 0] = rows + is_wall
+    moves[number, 1] = rows + (OTHER_ROWS + int64(view[target]) if is_wall else 2)
+    for owner in range(2):
+        cover = 1 + min(int64(maps.cover[owner, target]), STATES - 1) if is_wall else 0
+        moves[number, ROWS + owner] = biases + owner * (1 + STATES) + cover
 
 
 @inlined
@@ -89,3 +127,5 @@ def encode_move(
     moves[number, 1] = forms * (squares + 1) + ((arriving >> 1) - 1) * (squares + 2) + seen_to
     moves[number, 2] = ((form * (forms + 2) + victim) * STATES + after) * 2 + checks
     moves[number, 3] = safety + ((form * THREATS + threats) * STATES + before) * STATES + after
+    if move & GATING or arriving <= WALL:
+        _encode_rare(tables, layout, position, maps, move + 0, inputs, number)

@@ -12,9 +12,21 @@ from azrun.kernel.jit import inlined, int64, kernel
 from azrun.networks.resnet.kernel.records import PASSED
 from azrun.search.kernel.tree import Tree
 from variants.kernel.draws import occurrence
-from variants.kernel.encoding import CASTLING, DROP, PROMOTION, cell_of, origin_of, target_of
+from variants.kernel.encoding import (
+    CASTLING,
+    DROP,
+    GATE_AT_ROOK,
+    GATING,
+    PROMOTION,
+    cell_of,
+    gated_type,
+    origin_of,
+    target_of,
+)
 from variants.kernel.records import Position, Record
 from variants.kernel.squares import first, only, read, rest
+from variants.mechanics.kernel.points import white_lead
+from variants.mechanics.kernel.turns import turn_length
 
 Rows = NDArray[np.uint8]
 
@@ -43,6 +55,10 @@ def _encode_moment(tree: Tree, depth: int, age: int, us: int, rows: Rows, row: i
         while pieces:
             square, pieces = first(pieces), rest(pieces)
             rows[row, start + encoding.views[us, square]] = position.cells[square] ^ us
+    walls = read(position.walls)
+    while walls:
+        rows[row, start + encoding.views[us, first(walls)]] = encoding.wall
+        walls = rest(walls)
     at = encoding.history * encoding.squares
     at += age * (encoding.repetitions + 2 * encoding.hand_count)
     for count in range(encoding.repetitions):
@@ -78,6 +94,28 @@ def _encode_state(tree: Tree, position: Position, rows: Rows, row: int) -> None:
         passed = rest(passed)
 
 
+@inlined
+def _encode_mechanics(tree: Tree, position: Position, rows: Rows, row: int) -> None:
+    encoding, tables, us = tree.encoding, tree.tables, int64(position.turn)
+    at = encoding.history * encoding.squares
+    if encoding.turn:
+        rows[row, at + encoding.turn] = max(turn_length(tables, position) - position.made, 0)
+        rows[row, at + encoding.turn + 1] = position.walling
+    if encoding.passes:
+        rows[row, at + encoding.passes] = position.passes
+    if encoding.lead:
+        lead = white_lead(tables, position) * (1 - 2 * us)
+        rows[row, at + encoding.lead + int(lead < 0)] = min(int(2 * abs(lead) + 0.999), 255)
+    if encoding.count and position.count_limit:
+        left = position.count_limit - position.count
+        rows[row, at + encoding.count] = 255 - min(max(left, 0), 128)
+    gates = read(position.gates)
+    while gates:
+        owner, file = (position.cells[first(gates)] ^ us) & 1, first(gates) % tables.files
+        rows[row, at + encoding.gates + owner * tables.files + file] = 1
+        gates = rest(gates)
+
+
 @kernel
 def encode(tree: Tree, depth: int, rows: Rows, row: int) -> None:
     """Write the row of the current simulation's node at `depth`. Before the game all is 0."""
@@ -87,6 +125,7 @@ def encode(tree: Tree, depth: int, rows: Rows, row: int) -> None:
     for age in range(min(tree.encoding.history, tree.state.root_ply + depth + 1)):
         _encode_moment(tree, depth, age, int64(position.turn), rows, row)
     _encode_state(tree, position, rows, row)
+    _encode_mechanics(tree, position, rows, row)
 
 
 @inlined
@@ -98,11 +137,17 @@ def policy_index(tree: Tree, position: Position, move: int) -> int:
         encoding.views[position.turn, target],
     )
     if move & DROP:
-        plane = encoding.drop_planes[tree.tables.cells[cell_of(move)].type]
+        plane = encoding.drop_planes[cell_of(move)]
+        seen_from = seen_to if cell_of(move) else encoding.views[0, 0]
     elif move & CASTLING and encoding.castling_planes[0] >= 0:
         plane = encoding.castling_planes[int(target > origin)]
     else:
         promotion = encoding.promotions[position.cells[origin], cell_of(move)]
         step = encoding.no_step + encoding.places[seen_to] - encoding.places[seen_from]
         plane = encoding.planes[promotion if move & PROMOTION else 0, step]
+    if move & GATING:
+        seen_from = seen_to if move & GATE_AT_ROOK else seen_from
+        return int64(
+            seen_from * encoding.move_planes + plane + encoding.gate_planes[gated_type(move)]
+        )
     return int64(seen_from * encoding.move_planes + plane)

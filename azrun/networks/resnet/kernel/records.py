@@ -68,12 +68,16 @@ ENCODING = record(
     ("clock", np.bool_),
     ("checks", np.bool_),
     ("passing", np.bool_),
+    ("wall", np.int64),  # in place of a cell
+    # The first of each among a row's numbers, or 0.
+    *((name, np.int64) for name in ("turn", "passes", "lead", "count", "gates")),
     ("hand_types", np.int8, MAX_TYPES),
     ("views", np.int8, (2, MAX_SQUARES)),  # by mover
     ("places", np.int16, MAX_SQUARES),  # of a seen square, such that each step has one difference
     ("promotions", np.int8, (MAX_CELLS, MAX_CELLS)),  # by moving and arriving cell; 0: plain
     ("planes", np.int16, (MAX_TYPES + 2, 4 * MAX_SQUARES)),  # by promotion and step
-    ("drop_planes", np.int16, MAX_TYPES),
+    ("drop_planes", np.int16, MAX_CELLS),  # by cell: with passes and walls
+    ("gate_planes", np.int64, MAX_TYPES),  # added to the move's own
     ("castling_planes", np.int16, 2),  # -1: the plane of the step from king to rook
 )
 PASSED = 1  # in place of a cell: a square on which a piece can be taken en passant

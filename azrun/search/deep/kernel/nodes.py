@@ -8,7 +8,7 @@ from azrun.search.kernel.evaluation import set_value
 from azrun.search.kernel.mcts import repeats_for_a_draw
 from azrun.search.kernel.tree import Tree
 from variants.kernel.draws import adjudicate
-from variants.kernel.encoding import EN_PASSANT, PROMOTION, origin_of, target_of
+from variants.kernel.encoding import DROP, EN_PASSANT, PROMOTION, origin_of, target_of
 from variants.kernel.generate import generate
 from variants.kernel.play import is_capture
 from variants.kernel.records import Ending, Position, Record
@@ -23,6 +23,7 @@ def _end(tree: Tree, frame: Record, position: Position, distance: int) -> None:
     moves = tree.moves
     value = (2 * moves.white_score - 1) * (1 - 2 * position.turn)
     by_path = Ending.REPETITION.value <= moves.ending <= Ending.MOVE_CLOCK.value
+    by_path |= moves.ending >= Ending.PERPETUAL_CHASE.value or tree.tables.mechanics.superko
     won = (SURE if by_path else MATE) - distance
     frame.best = int(value) * won if abs(value) == 1 else score_of(value)
     frame.draw = 1 - abs(value)
@@ -59,7 +60,7 @@ def _list_captures(tree: Tree, stack: Stack, frame: Record, node: Record) -> Non
     for number in range(uint64(tree.moves.count)):
         move = tree.moves.list[number] + 0
         victim = position.cells[target_of(move)] & 127
-        is_enemy = victim != 0 and victim & 1 != position.turn
+        is_enemy = victim != 0 and victim & 1 != position.turn and not move & DROP
         if is_enemy or move & (PROMOTION | EN_PASSANT):
             gain = cells[victim].rank - cells[position.cells[origin_of(move)] & 127].rank
             if -gain <= stack.state.style.sacrifice or not contains(guarded, target_of(move)):

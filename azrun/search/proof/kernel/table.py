@@ -32,6 +32,8 @@ def key_of(tables: Tables, stack: Stack, position: Position, depth: int, ply: in
         key = _mix(key, stack.history[earlier])
     if read(position.passed):
         key = _mix(_mix(key, word(read(position.passed), 0)), word(read(position.passed), 1))
+    if tables.mechanics.counting:
+        key = _mix(key, position.count_limit << 16 | position.count)
     hooked = tables.move_filter | tables.ending_hook
     if hooked or state.needs_clock or 0 < tables.clock_limit <= position.clock + depth:
         key = _mix(key, position.clock + 1)
