@@ -49,6 +49,8 @@ def wins_within(board, plies, side, known):
         'extends = "gardner"\nexplosions = true',
         'extends = "gardner"\nmust_capture = true\nstalemate = "stalemated-side-wins"',
         'extends = "minishogi"',
+        'extends = "gardner"\nturns.moves = 2',
+        'extends = "othello"\nfiles = 4\nranks = 4\nstart = "4/1pP1/1Pp1/4"',
     ],
 )
 def test_every_mate_that_it_claims_can_be_forced(rules, deep, text):

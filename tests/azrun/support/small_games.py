@@ -92,6 +92,30 @@ def cramped_game(random):
     }
 
 
+def mechanics_game(random):
+    """In which a side may pass or decide twice, and points or a count may end the game."""
+    if random.random() < 0.25:
+        files, ranks = random.choice([(2, 2), (3, 1), (4, 1), (3, 2)])
+        return {
+            **{"extends": "go", "files": files, "ranks": ranks},
+            "area": {"komi": random.choice([0, 0.5, 2])},
+            "surrounding": {"suicide": random.random() < 0.3},
+        }
+    rules = random.choice([repeating_game, cramped_game])(random)
+    turns = random.choice([{"moves": 2}, {"moves": {"black": 2}}, {"growth": 1}])
+    return rules | some(
+        random,
+        0.25,
+        turns=turns | some(random, 0.3, check="last-move-only"),
+        walls={"kind": random.choice(["duck", "anywhere", "arrow", "trail"])},
+        passing=random.choice([True, "when-stuck"]),
+        two_passes=result(random, "last-mover"),
+        draws="leader-wins",
+        counting={"moves": 2},
+        conversion="adjacent",
+    )
+
+
 def row_game(random):
     gravity = random.random() < 0.75
     files, ranks = random.choice([(3, 4), (4, 3), (3, 3), (2, 5), (5, 2)] if gravity else [(3, 3)])

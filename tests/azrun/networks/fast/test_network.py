@@ -34,6 +34,7 @@ def in_torch(variant, rows, numbers, sample):
     body, head = sums.clamp(0, 1), numbers[model.number_places["head"]]
     outcome = torch.relu(at["hidden"] @ body + head[:, 3]) @ head[:, :3] + sums[:3]
     policy = torch.cat([at["origins"].flatten(end_dim=-2), at["targets"].flatten(end_dim=-2)])
+    policy = torch.cat([policy, at["other_moves"]])
     moves = sample.moves.astype(np.int64)
     biases = BIAS_GAIN * numbers[HEAD + moves[:, 2:4]].sum(1)
     return outcome, policy[moves[:, :2]].sum(1) @ body + biases
@@ -55,6 +56,7 @@ def losses_in_torch(variant, rows, numbers, samples):
     ("name", "width"),
     [
         *((name, 64) for name in ("crazyhouse", "minishogi", "three-check", "connect-four")),
+        *((name, 64) for name in ("duck", "seirawan", "go")),
         *(("classical", 128), ("horde", 192), ("capablanca", 256)),
     ],
 )
