@@ -213,7 +213,8 @@ class Board:
             for part in others:
                 if self.position["walling"] and not self._states[-1].legal:
                     break
-                self._push(parse(part).code)
+                if not self.move_stack[-1].uci().endswith(f",{part}"):  # as a trail is written
+                    self._push(parse(part).code)
         except ValueError:
             while self.ply > before:
                 self.pop()

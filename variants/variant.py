@@ -166,6 +166,8 @@ def _compile(rules: str, hooks: str | None) -> _Compiled:
 
 
 def _check_out_of_turn(position: Position) -> str:
+    if position["walling"]:
+        return "the side that is to put a wall is in check, so its move cannot have been legal"
     waiting = "White" if position["turn"] == BLACK else "Black"
     return f"{waiting} is in check, but it is the other side's move"
 

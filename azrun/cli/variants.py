@@ -60,6 +60,8 @@ def list_variants(
             _say(definition.description, f"{name:<17} {size:>6}  ")
     if not rules:
         _say("")
+        _say(f"Also by Fairy-Stockfish's names: {', '.join(reader.engine_names())}.")
+        _say("")
         _say("`azrun variants show NAME` draws the board and says the rules.")
 
 
@@ -145,7 +147,7 @@ def new(
 
     path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
     reader.check_name(path.stem, Document(str(path), {}, {}))
-    if path.stem.lower() in reader.builtin_names():
+    if path.stem.lower() in reader.FIRST_NAMES:
         raise VariantError(
             f'"{path.stem}" is a built-in variant. To change it, choose another name: '
             f"azrun variants new my-{path.stem} --extends {path.stem}"
@@ -161,6 +163,9 @@ def new(
         files[script] = template.starter_hooks()
     _write(files, force)
     loader.inspect(str(path))  # Parents may disagree, and the file is now there to settle it.
+    if reader.builtin_place(path.stem):
+        builtin = reader.BUILTIN_PREFIX + path.stem
+        say(f'In its folder, "{path.stem}" now means this file. The built-in is "{builtin}".')
     say(f"Edit it, then run: azrun variants check {shell.join([str(path)])}")
 
 
@@ -249,7 +254,7 @@ def _seen_from(path: Path, reference: str) -> str:
 
     place = reader.find(reference)
     if place.is_builtin:
-        shadowed = (path.parent / place.path.name).exists()
+        shadowed = path.stem == place.name or (path.parent / f"{place.name}.toml").exists()
         return reader.BUILTIN_PREFIX * shadowed + place.name
     if path.exists() and path.samefile(place.path):
         raise VariantError(f"{path} cannot extend itself")

@@ -53,6 +53,13 @@ def test_single_moves(path):
         ("shogi", {1: 30, 2: 900, 3: 25470, 4: 719731, 5: 19861490}),
         ("minishogi", {5: 533203}),
         ("connect-four", {8: 5673234}),
+        ("othello", {1: 4, 2: 12, 3: 56, 4: 244, 5: 1396, 6: 8200, 7: 55092, 8: 390216}),
+        ("ataxx", {1: 16, 2: 256, 3: 6460, 4: 155888, 5: 4752668}),
+        # From Fairy-Stockfish's tests/perft.sh
+        ("makruk", {4: 273026}),
+        ("seirawan", {4: 782599}),
+        ("xiangqi", {4: 3290240}),
+        ("janggi", {4: 1065277}),
     ],
 )
 def test_published_counts_from_the_start(name, counts):

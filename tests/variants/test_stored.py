@@ -39,7 +39,7 @@ def test_stored_rules_can_be_a_parent(define, write):
         ('double_step = "all"', 'double_step = "some"'),
         ("parents = [\n    0,", "parents = [\n    7,"),
         ('name = "torpedo"', 'name = "../torpedo"'),
-        ("version = 1", "version = 2"),
+        ("version = 2", "version = 3"),
     ],
 )
 def test_damage_is_reported(write, old, new):

@@ -1,14 +1,14 @@
 """Warnings about rules that are valid, but look unintended."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from variants.board import Board
-from variants.explain import phrases
+from variants.explain import idle, phrases
 from variants.explain.describe import parent_of
 from variants.explain.playtest import MAX_PLIES, Playtest, play_randomly
-from variants.explain.reach import Reach, destinations
+from variants.explain.reach import Reach, find_reaches
 from variants.language import betza
 from variants.language.regions import square_name, squares
 from variants.schema import BLACK, WHITE, BySide, Region, Rules, for_side
@@ -28,18 +28,18 @@ def check(variant: Variant, games: int = 100, seed: int = 0) -> Findings:
     """Studies the rules and the start, and plays `games` games of random moves."""
     rules, board = variant.rules, variant.board(seed=seed)
     playtest = play_randomly(variant, games, seed)
-    reaches = [Reach(rules, board, side) for side in SIDES]
+    reaches = find_reaches(rules, board)
     by_side = [
         [
             *_missing_royal(rules, board, side),
-            *_idle_keys(rules, board, side),
+            *idle.of_side(rules, board, side),
             *_out_of_reach(rules, reaches, side),
             *_surprises(rules, board, reaches[side], side),
             *_goal(rules, reaches[side], side),
         ]
         for side in SIDES
     ]
-    warnings = [*_unchanged(variant), *_start(rules, board), *_idle_in_general(rules, board)]
+    warnings = [*_unchanged(variant), *_start(rules, board), *idle.in_general(rules, board)]
     warnings += [*_merge_sides(*by_side), *_unused(rules, reaches), *_games(playtest)]
     return Findings(playtest, warnings)
 
@@ -82,74 +82,6 @@ def _missing_royal(rules: Rules, board: Board, side: int) -> Iterator[str]:
         yield f"There is no {listed(royals, 'or')} in the start, and so none to checkmate."
 
 
-def _idle_in_general(rules: Rules, board: Board) -> Iterator[str]:
-    """Keys that do nothing without another."""
-    pieces = rules.pieces.values()
-    drops = any(for_side(rules.drops, side) for side in SIDES)
-    castling = any(for_side(rules.castling, side) for side in SIDES)
-    royal = any(for_side(piece.royal, side) for piece in pieces for side in SIDES)
-    to_hand = any(for_side(rules.captures_to_hand, side) for side in SIDES)
-    promotions = {
-        name: {piece.flips_to, *(it for side in SIDES for it in for_side(piece.promotes_to, side))}
-        - {None}
-        for name, piece in rules.pieces.items()
-    }
-    needs: list[tuple[str, object, str, object]] = [
-        ("gravity", rules.gravity, "drops", drops),
-        ("drop_checks", not rules.drop_checks, "drops", drops),
-        ("captures_demote", not rules.captures_demote, "captures_to_hand", to_hand),
-        ("allow_checks", not rules.allow_checks, "a royal piece", royal),
-        ("royals_may_face", not rules.royals_may_face, "a royal piece", royal),
-        ("castling_from_move", rules.castling_from_move > 1, "castling", castling),
-        ("bare_king_reply", rules.bare_king_reply, "bare_king", rules.bare_king),
-        ("perpetual_check", rules.perpetual_check, "repetition_count", rules.repetition_count),
-        ("repetition", rules.repetition != "draw", "repetition_count", rules.repetition_count),
-        ("move_clock_result", rules.move_clock_result != "draw", "move_clock", rules.move_clock),
-        ("[checks]", rules.checks, "a royal piece", royal),
-        ("[checks]", rules.checks, "allow_checks", rules.allow_checks),
-        ("checkmate", rules.checkmate != "mated-side-loses", "a royal piece", royal),
-    ]
-    for name, piece in rules.pieces.items():
-        limited = piece.drop_region != "all" or piece.drop_file_limit or piece.drop_mate is not True
-        zoned = piece.promotion_zone != "last rank" or not piece.must_promote
-        arises = any(name in targets for targets in promotions.values())
-        needs += [
-            (f"The {name}'s way of promoting", zoned, "promotes_to or flips_to", promotions[name]),
-            (f"The {name}'s promotion_limit", piece.promotion_limit, "a promotion to it", arises),
-            (f"The {name}'s unlimited", piece.unlimited, "drops", drops),
-            (f"The {name}'s limit on drops", limited, "drops", drops),
-            (
-                f"The {name}'s survives_explosions",
-                piece.survives_explosions,
-                "explosions",
-                rules.explosions,
-            ),
-        ]
-    for key, is_set, needed, is_there in needs:
-        if is_set and not is_there:
-            yield f"{key} has no effect without {needed}."
-    if castling and board.fen().split()[2] == "-":
-        yield "Castling is on, but start gives no castling rights, such as KQkq."
-    if rules.row and rules.row.length > _longest_row(rules, rules.row.directions):
-        yield f"A row of {rules.row.length} does not fit on the board."
-
-
-def _longest_row(rules: Rules, directions: Sequence[str]) -> int:
-    lengths = {"horizontal": rules.files, "vertical": rules.ranks}
-    return max((lengths.get(name, min(lengths.values())) for name in directions), default=0)
-
-
-def _idle_keys(rules: Rules, board: Board, side: int) -> Iterator[str]:
-    drops, captures_to_hand = for_side(rules.drops, side), for_side(rules.captures_to_hand, side)
-    supplied = any(piece.unlimited for piece in rules.pieces.values())
-    if drops and not (captures_to_hand or supplied or any(board.hand(side == WHITE).values())):
-        yield "There is never anything to drop. Set captures_to_hand, or fill the hand in start."
-    if not drops and (captures_to_hand or any(board.hand(side == WHITE).values())):
-        yield "The pieces in hand can never be used. Set drops = true."
-    if for_side(rules.must_drop, side) and not drops:
-        yield "The key must_drop has no effect without drops."
-
-
 def _out_of_reach(rules: Rules, reaches: list[Reach], side: int) -> Iterator[str]:
     reach, area = reaches[side], reaches[side].area
 
@@ -166,7 +98,7 @@ def _out_of_reach(rules: Rules, reaches: list[Reach], side: int) -> Iterator[str
         if promotes and name not in reach.promoting:
             zone = phrases.place(piece.promotion_zone, rules)
             yield f"The {name} can never promote: it cannot reach {zone}."
-        moving = [square for square in visited if destinations(rules, name, side, square)]
+        moving = [square for square in visited if reach.destinations(name, square)]
         if for_side(piece.moves, side) and not moving:
             yield f"The {name} can never move."
         elif piece.pawn and not (promotes or rules.goal) and len(moving) < len(visited):
@@ -204,8 +136,8 @@ def _surprises(rules: Rules, board: Board, reach: Reach, side: int) -> Iterator[
             if not area(piece.promotion_zone) & area(rules.pieces[choice].region):
                 yield f"A promotion to {choice} always puts it outside its region."
         if choices and rules.allow_stranded and name in reach.dropped:
-            targets = region & area(piece.drop_region)
-            if not all(destinations(rules, name, side, square) for square in targets):
+            targets = region & area(piece.drop_region) - reach.holes
+            if not all(reach.destinations(name, square) for square in targets):
                 yield (
                     f"The {name} can be dropped where it can never move. Set its drop_region, "
                     "or allow_stranded = false."
@@ -221,7 +153,7 @@ def _goal(rules: Rules, reach: Reach, side: int) -> Iterator[str]:
     region = reach.area(goal.region)
     names = list(rules.pieces) if runners == "all" else runners
     reachable = region & set().union(*(reach.squares[name] for name in names))
-    if region and names and len(reachable) < goal.count:
+    if region and names and len(reachable) < (1 if goal.or_full else goal.count):
         kinds = "piece" if runners == "all" else listed(names, "or")
         cause = "it has too few squares" if reachable else f"no {kinds} can get there"
         yield f"The goal cannot be reached: {cause}."

@@ -43,9 +43,11 @@ def differences(rules: Rules, base: Rules) -> list[str]:
     gone = [name for name in base.pieces if name not in rules.pieces]
     sentences = [f"There is no {listed(gone, 'or')}."] if gone else []
     for topic, said in new.items():
-        if said != old.get(topic):
-            was_notable = any(it.notable for it in old.get(topic, []))
-            sentences += [it.sentence for it in said if it.notable or was_notable]
+        before = old.get(topic, [])
+        if said != before:
+            is_same = [it.sentence for it in said] == [it.sentence for it in before]
+            is_withdrawn = not is_same and any(it.notable for it in before)
+            sentences += [it.sentence for it in said if it.notable or is_withdrawn]
     for name, piece in base.pieces.items():
         if name in rules.pieces:
             lost = [it for it in piece.extra_moves if it not in rules.pieces[name].extra_moves]

@@ -42,6 +42,9 @@ _SUBJECTS = {
     "extinct-side": "that side",
     "arriving-side": "that side",
     "row-maker": "that side",
+    "passer": "that side",
+    "chaser": "that side",
+    results.LEADER: "the side with more points",
 }
 
 
@@ -109,8 +112,11 @@ def moves(text: Betza) -> str:
 
 
 def _manner(manner: Step, ways: str) -> str:
-    if manner.moves:
-        clause = f"moves {ways}{'' if manner.captures else ' without capturing'}"
+    if manner.moves and manner.captures:
+        clause = f"moves {ways}"
+    elif manner.moves:  # after several ways, it would seem to hold for the last alone
+        clause = f"moves {ways} without capturing"
+        clause = f"moves without capturing {ways}" if ", or " in ways else clause
     else:
         clause = f"captures {ways}"
     clause += " (en passant too)" if manner.en_passant else ""
@@ -151,7 +157,8 @@ def _directions(vectors: set[Vector], length: int) -> str:
     unnamed = {(files // length, ranks // length) for files, ranks in vectors}
     names = []
     for name, directions in _DIRECTIONS.items():
-        if directions <= unnamed:
+        # Beyond one square, "any direction" would seem to take in the knight's leap.
+        if directions <= unnamed and (length == 1 or len(directions) < 8):
             names.append(name)
             unnamed -= directions
     # "Orthogonally or diagonally forwards" would seem to say that both go forwards.

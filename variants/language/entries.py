@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from variants.errors import VariantError
-from variants.language import regions
+from variants.language import guesses, regions
 from variants.language.document import Document, KeyPath
 from variants.language.keys import REGION_KEYS, SIDES, Key, every_key, key_at, keys_of, shown
 from variants.schema import BLACK, MAX_VALUES, BySide, Rules, Section
@@ -19,24 +19,6 @@ from variants.text import did_you_mean, listed, nearest
 HEADER_KEYS = ("version", "name", "description", "extends", "hooks")
 TITLE_RULE = 'a name is up to 40 letters, digits, "-" and "_", and is not "all"'
 
-_SYNONYMS = {"width": "files", "height": "ranks", "fen": "start", "parent": "extends"}
-_SYNONYMS |= dict.fromkeys(["forced_capture", "forced_captures"], "must_capture")
-_SYNONYMS |= {"pass": "passing", "duck": "walls", "holes": "walls", "flipping": "conversion"}
-_SYNONYMS |= {"moves_per_turn": "turns", "demotion": "flips_back", "ko": "superko"}
-# What the language cannot say, by words that a designer's key for it might hold.
-_LACKING = {
-    "bughouse boards partner": "play on two boards",
-    "fog dark hidden invisible kriegspiel": "hidden information",
-    "dice die chance cards": "chance during play",
-    "hex hexagonal cylinder cylindrical torus wrap wraparound 3d levels": "another kind of board",
-    "players teams": "more than two players",
-    "neutral": "pieces that both sides move",
-    "igui rifle lion locust jump jumps multicapture": "capturing without landing on the victim",
-    "bent gryphon": "a ride that turns a corner",
-    "push pushing swap swapping": "moving another piece",
-    "freeze freezing immobilize immobilise immobilizer": "freezing other pieces",
-    "connect connection": "winning by joining two regions",
-}
 _WHERE_TO_LOOK = " docs/rules.md has them all, and `azrun variants new NAME` writes the usual ones"
 
 
@@ -144,6 +126,7 @@ def _read_section(
     else:
         keys = keys_of(section)
         needed = [name for name in keys if keys[name].field.is_required()] or list(keys)[:2]
+        needed = [f"{it} ({keys[it].expected()})" if it == "kind" else it for it in needed]
         raise _Misfit(
             path,
             f"expected a table, not {shown(value)}. Write [{'.'.join(path)}] with "
@@ -178,10 +161,10 @@ def _unknown(path: KeyPath, section: type[Section]) -> str:
             "that table. Move it above the first [table]"
         )
     here = [*keys_of(section), *(HEADER_KEYS if len(path) == 1 else ())]
-    for words, feature in _LACKING.items():
-        if set(re.split("[_-]", name.lower())) & set(words.split()):
-            return f"the rule language cannot say {feature}. docs/rules.md lists what it lacks"
-    name = _SYNONYMS.get(name, name)
+    if synonym := guesses.synonym(name):
+        name = synonym
+    elif explanation := guesses.explanation(name):
+        return explanation
     homes: dict[str, list[str]] = {}
     for other in every_key():
         homes.setdefault(other[-1], []).append(f"[{'.'.join(other[:-1])}]")

@@ -77,5 +77,5 @@ def check(result: Result, key: str) -> None:
     own = f'"{subject}-wins", "{subject}-loses", ' if subject else ""
     raise VariantError(
         f'"{result}" cannot be used: {cause}. Write {own}"{subject or "white"}-scores-0.25", '
-        f'"white-wins", "black-wins" or "draw"{off}'
+        f'"white-wins", "black-wins", "leader-wins" or "draw"{off}'
     )

@@ -91,6 +91,8 @@ class Fens:
             gates.open_behind_castlers(self._forms, position)
         self._read_checks(checks, position)
         turn_state.read_fields(self._rules, named, position)
+        self._check_duck(position)
+        self._check_passer(position)
         if self._rules.counting and passed.isdecimal():
             position["count_limit"] = _counter(passed, "counting limit", _LARGEST_COUNT)
             position["count"] = _counter(clock, "count", _LARGEST_COUNT)
@@ -101,9 +103,10 @@ class Fens:
         return position
 
     def is_playable(self, position: Position) -> bool:
-        """Whether no royal piece could be captured at once. A wall may yet come between."""
-        return position["walling"] or not api.is_in_check(
-            self._tables, position, 1 - int(position["turn"])
+        """Whether the last move left no royal piece to be captured."""
+        turn = int(position["turn"])
+        return not api.is_in_check(
+            self._tables, position, turn if position["walling"] else 1 - turn
         )
 
     def place(self, position: Position, cells: list[int]) -> None:
@@ -127,11 +130,8 @@ class Fens:
         rules, cells = self._rules, position["cells"].tolist()
         for square in members(unpack(position["walls"])):
             cells[square] = WALL
-        rows, limit, rights = (
-            [],
-            position["count_limit"],
-            castling.write_rights(self._forms, position),
-        )
+        rights, limit = castling.write_rights(self._forms, position), position["count_limit"]
+        rows = []
         for rank in reversed(range(rules.ranks)):
             squares = range(rank * rules.files, (rank + 1) * rules.files)
             row = "".join(self._symbol(cells[square], square) for square in squares)
@@ -147,6 +147,30 @@ class Fens:
             str(position["move_number"]),
         ]
         return " ".join(fields)
+
+    def _check_duck(self, position: Position) -> None:
+        """The start's walls are fixed, and are told from the duck by their squares."""
+        if self._homes is None or not (self._rules.walls and self._rules.walls.kind == "duck"):
+            return
+        walls, holes = unpack(position["walls"]), unpack(self.start["walls"])
+        if holes & ~walls or (walls & ~holes).bit_count() > 1:
+            besides = ", besides every * of the start" * bool(holes)
+            raise FenError(f"there is one duck. Write one * at most{besides}")
+
+    def _check_passer(self, position: Position) -> None:
+        origin, target = position["passing"].tolist()
+        forms, cell = self._forms, int(position["cells"][target])
+        before = (it for it in forms.cells if forms.moved(it) == cell)
+        if (origin or target) and not (
+            any(forms.reaches(it)[origin].exposed >> target & 1 for it in before)
+            and self._is_common(position, cell)
+        ):
+            raise FenError('"passer:" names a move that allows no en passant. Remove it')
+
+    def _is_common(self, position: Position, cell: int) -> bool:
+        """Whether it is not royal in this position."""
+        row = self._tables["cells"][cell]
+        return bool(position["counts"][cell & 1, row["type"]] > row["royal_up_to"])
 
     def _settle_start(self) -> None:
         """Where other keys speak of what the start's FEN says too."""
@@ -269,9 +293,8 @@ class Fens:
             return  # a position from chess, in rules where that side is never taken en passant
         if mask(passed) & ~self._passable(cell, passer):
             raise impossible
-        row = self._tables["cells"][cell]
         usable = mask(passed) & unpack(self._tables["sides"][side]["en_passant"])
-        if usable and position["counts"][side, row["type"]] > row["royal_up_to"]:
+        if usable and self._is_common(position, cell):
             position["passed"], position["passer"] = pack(usable), passer
 
     def _passable(self, cell: int, target: int) -> Squares:

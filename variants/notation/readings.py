@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from variants.compiler.forms import Forms
 from variants.errors import IllegalMoveError
@@ -41,6 +42,7 @@ _OTHER_LETTERS = {"horse": "H", "dragon-horse": "H", "dragon": "D", "bers": "D",
 _KNOWN = encode(0, 127, 0) | DROP | CASTLING | PROMOTION | GATING
 _PASS = Pattern(encode(0, 0, 127) | DROP, DROP)
 _GATED = re.compile(r"(.+)/([A-Za-z])([a-l][0-9]+)?([ +#!?]*)")
+_PROMOTED_AND_GATED = re.compile(r"((?:[a-l][0-9]+){2}[a-z+-])([a-z])")
 _UCI = re.compile(r"([a-l][0-9]+)([a-l][0-9]+)([a-z-]?)")
 
 
@@ -78,9 +80,8 @@ class Readings:
             yield from self._gated(*gated.groups(""))
         elif rules.gating and uci and uci[3].upper() in self._named.keys() - {""}:
             yield from self._gated_in_uci(*uci.groups())
-        elif uci and uci[3] == "-":
-            plain = next(self._read_plain(text[:-1], written), None)
-            yield from [plain._replace(value=plain.value | PROMOTION)] if plain else []
+        elif rules.gating and (both := _PROMOTED_AND_GATED.fullmatch(text)):
+            yield from self._gated(both[1].replace("+", "=+"), both[2], "", "")
         else:
             yield from self._read_plain(text, written)
 
@@ -94,6 +95,8 @@ class Readings:
         """Nf3/H, or O-O/He1. A gate that is not the king's is the rook's."""
         for it in self._read_plain(move + marks, move):
             gated = it._replace(value=it.value | self._gate(letter))
+            if it.value & DROP:
+                continue
             if it.wing == ANY or gate not in self._squares:
                 yield gated
             else:
@@ -104,13 +107,16 @@ class Readings:
     def _gated_in_uci(self, origin: str, target: str, letter: str) -> Iterator[Pattern]:
         """Through the rook's gate, castling is written from the rook to the king."""
         if origin in self._squares and target in self._squares:
-            plain = list(self._read_plain(origin + target, origin + target))
-            yield from (it._replace(value=it.value | self._gate(letter)) for it in plain)
+            yield from self._gated(origin + target, letter, "", "")
             yield from self._read_plain(origin + target + letter, origin + target + letter)
             squares = encode(self._squares[target], self._squares[origin], 0)
             yield Pattern(_KNOWN | 127, squares | CASTLING | GATE_AT_ROOK | self._gate(letter))
 
     def _read_plain(self, text: str, written: str) -> Iterator[Pattern]:
+        if text.endswith("-") and _UCI.fullmatch(text):
+            plain = (it for it in self._read_plain(text[:-1], written) if it.mask == _KNOWN)
+            yield from (it._replace(value=it.value | PROMOTION) for it in islice(plain, 1))
+            return
         if (wing := _CASTLING.get(text.rstrip(" +#!?").upper().replace("0", "O"))) is not None:
             yield Pattern(CASTLING | GATING, CASTLING, wing=wing)
             return

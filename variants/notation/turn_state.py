@@ -14,7 +14,7 @@ from variants.errors import FenError
 from variants.kernel.records import Position
 from variants.kernel.squares import mask, members, pack, unpack
 from variants.language.regions import square_name
-from variants.schema import MAX_TURN, Rules, for_either, has_long_turns, places_walls
+from variants.schema import MAX_TURN, Rules, for_either, for_side, has_long_turns, places_walls
 from variants.text import excerpt, listed
 
 
@@ -54,8 +54,18 @@ def read_fields(rules: Rules, fields: list[str], position: Position) -> None:
             raise FenError(
                 f'"{excerpt(field)}" does not fit the position. Write it as {name}:{examples[name]}'
             )
+    if position["made"] - position["walling"] >= _longest_turn(rules, int(position["turn"])):
+        raise FenError(
+            f'"made:{position["made"]}" leaves this turn no move. Write a smaller number'
+        )
     if position["passing"].any() and not position["made"]:
         raise FenError('"passer:" is for the middle of a turn. Use the field for en passant')
+
+
+def _longest_turn(rules: Rules, side: int) -> int:
+    if (turns := rules.turns) is None:
+        return 1
+    return MAX_TURN if turns.growth else max(for_side(turns.moves, side), turns.first or 1)
 
 
 def _read(rules: Rules, name: str, value: str, position: Position) -> bool:

@@ -3,18 +3,9 @@
 import pytest
 
 import variants
+from tests.variants.playing import moves, play
 from variants.errors import FenError
 from variants.explain.describe import describe
-
-
-def moves(board, start=""):
-    return {move.uci() for move in board.legal_moves if move.uci().startswith(start)}
-
-
-def play(board, line):
-    for uci in line.split():
-        board.push_uci(uci)
-    return board
 
 
 def test_a_double_step_that_nothing_can_answer_counts_towards_repetition(define):
