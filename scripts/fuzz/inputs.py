@@ -11,10 +11,13 @@ import variants
 from variants.ini.catalogue import built_in
 from variants.language import reader, results
 from variants.language.keys import BETZA_KEYS, PIECE_KEYS, REGION_KEYS, Key, keys_of
-from variants.schema import MAX_FILES, MAX_RANKS, Rules, Section
+from variants.schema import MAX_FILES, MAX_RANKS, Rules, Section, has_long_turns, has_walls
 
 ODDITIES = [*"[]{}()=:;#\"'\\/+~*-.,@ \t\n\0\x1b0189pPkK²٣İ“”½♘", "99", "127", "128", "9" * 30]
 LEAPS, RIDES = [*"WFDNAHCZGK"], ["R", "B", "Q", "NN", "DD", "R3", "Q2", "CC"]
+# Keys that reshape a game, and are worth trying in pairs on an army that is known to play.
+MECHANICS = ["turns", "walls", "passing", "conversion", "surrounding", "gating", "drop_where"]
+MECHANICS += ["counting", "chasing", "facing_royals", "full_board", "duple_check", "explosions"]
 DIRECTIONS = ["", "", "", "f", "b", "l", "r", "fb"]
 
 
@@ -54,22 +57,47 @@ def placement(random: Random, files: int, ranks: int, symbols: list[str], royals
     return re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(rows))
 
 
+def _with_walls(random: Random, board: str) -> str:
+    """In the place of one piece, or of several."""
+    pieces = list(re.finditer(r"\+?[A-Za-z]~?", board))
+    chosen = random.sample(pieces, min(random.choice([1, 1, 6]), len(pieces)))
+    for piece in sorted(chosen, key=lambda it: -it.start()):
+        board = f"{board[: piece.start()]}*{board[piece.end() :]}"
+    return board
+
+
 def fen(random: Random, variant: variants.Variant) -> str:
     rules, forms = variant.rules, variant.forms
     royals = "".join(it.letter or "" for it in rules.pieces.values() if it.royal)
     symbols = [it for it in forms.symbols[2:] if it.lower() not in royals] or forms.symbols[2:]
     board = placement(random, rules.files, rules.ranks, symbols, royals)
+    if has_walls(rules) and random.random() < 0.7:
+        board = _with_walls(random, board)
     if "[" in variant.start_fen:
         letters = [it for it in forms.symbols if len(it) == 1]
         held = random.sample(letters, random.randint(0, len(letters)))
         board += f"[{''.join(it * random.choice([1, 1, 2, 19, 127]) for it in held)}]"
-    square = f"{random.choice(ascii_lowercase[: rules.files])}{random.randint(1, rules.ranks)}"
+    files = ascii_lowercase[: rules.files]
+    square, other = (f"{random.choice(files)}{random.randint(1, rules.ranks)}" for _ in range(2))
+    state = {
+        f"made:{random.choice([1, 1, 2, 98])}": rules.turns,
+        f"wall:{square}": rules.walls,
+        f"passer:{square[0]}2{square[0]}4": has_long_turns(rules),
+        f"passes:{random.choice([1, 2])}": rules.passing or rules.facing_royals,
+        f"ko:{square}{other}": rules.surrounding,
+    }
+    gates = [files.upper(), files + files.upper(), square[0]] * rules.gating
     fields = [
         board,
         random.choice("wb"),
-        random.choice(["-", "-", "-", "K", "Qk", "KQkq", "Aa", "Lb"]),
-        random.choice(["-", "-", "-", square]),
+        random.choice(["-", "-", "-", "K", "Qk", "KQkq", "Aa", "Lb", *gates, *gates]),
+        random.choice(["-", "-", "-", square, *["16", "10000"] * bool(rules.counting)]),
         *([random.choice(["1+1", "99+99", "0+3", "+0+2"])] if rules.checks else []),
+        *(
+            field
+            for field, is_known in state.items()
+            if random.random() < (0.3 if is_known else 0.01)
+        ),
         random.choice(["0", "0", "99", "999000"]),
         random.choice(["0", "1", "200", "999000"]),
     ]
@@ -89,6 +117,10 @@ class _Designer:
             if name not in without and (key.field.is_required() or self.random.random() < chance)
         }
 
+    def mechanics(self) -> dict[str, Any]:
+        names = self.random.sample(MECHANICS, self.random.randint(0, 3))
+        return {name: self.value(keys_of(Rules)[name]) for name in names}
+
     def value(self, key: Key) -> Any:
         if key.table is not None:
             table = self.table(key.table, 0.3)
@@ -100,7 +132,7 @@ class _Designer:
     def plain(self, key: Key) -> Any:
         random, name = self.random, key.name
         file, rank = random.choice(ascii_lowercase[: self.files]), random.randint(1, self.ranks)
-        if name in BETZA_KEYS:
+        if name in BETZA_KEYS and str in key.choices:
             return betza(random)
         if name in REGION_KEYS:
             some = [f"rank {rank}", f"file {file}", f"a1-{file}{rank}", f"last {rank} ranks"]
@@ -110,26 +142,34 @@ class _Designer:
         if name in PIECE_KEYS or name == "castling_rooks":
             return random.sample(self.pieces, random.randint(1, len(self.pieces)))
         if name in results.SUBJECTS or name == "result":
-            return random.choice(["draw", "white-wins", "black-wins", "white-scores-0.25"])
-        if name.endswith("side_file"):
+            return random.choice(["draw", "white-wins", "black-scores-0.25", "leader-wins"])
+        if name.startswith("castling") and name.endswith("file"):
             return file
-        if bool in key.choices:
+        if name in ("bonus", "komi"):
+            return random.choice([0.5, -3, 1000])
+        if bool in key.choices and not (key._words() and random.random() < 0.5):
             return random.random() < 0.5 or key.field.default is False
         if words := key._words():
             return random.sample(words, 2) if name == "directions" else random.choice(words)
+        if name in ("moves", "first", "growth"):
+            return random.choice([1, 2, 2, 3, 99])
         return rank if name == "castling_rank" else random.choice([2, 2, 3, 5, 12, 99])
 
 
 def rule_file(random: Random) -> str:
     """A built-in with some keys changed, or a game from nothing."""
     whole_game = ("version", "files", "ranks", "start", "pieces")
-    if random.random() < 0.5:
+    if random.random() < 0.7:
         parent = random.choice(variants.builtin_names())
         rules = reader.builtin(parent).rules
         designer = _Designer(random, rules.files, rules.ranks, list(rules.pieces))
-        data = {"extends": f"builtin:{parent}"} | designer.table(Rules, 0.08, *whole_game)
+        data = {"extends": f"builtin:{parent}"} | designer.table(Rules, 0.05, *whole_game)
+        data |= designer.mechanics()
         changed = random.choice(list(rules.pieces))
-        pieces = {changed: designer.table(type(rules.pieces[changed]), 0.15, "letter")}
+        if data.get("gating") and not rules.gating and " KQkq " in rules.start:
+            board, held = rules.start.split()[0].removesuffix("[]"), rules.pieces[changed].letter
+            data["start"] = f"{board}[{held}{str(held).upper()}] w KQBCDkqbcd"
+        pieces = {changed: designer.table(type(rules.pieces[changed]), 0.08, "letter")}
         return tomli_w.dumps(data | {"pieces": pieces})
 
     files = random.choice([MAX_FILES, random.randint(1, MAX_FILES)])
@@ -147,8 +187,11 @@ def rule_file(random: Random) -> str:
     royals = "".join(letters[: random.choice([0, 1, 1, 2])])
     for letter in royals:
         pieces[letter] |= {"royal": True} | ({"royal_up_to": 1} if random.random() < 0.2 else {})
-    data = designer.table(Rules, 0.12, *whole_game, "castling", "castling_king")
+    data = designer.table(Rules, 0.08, *whole_game, "castling", "castling_king")
+    data |= designer.mechanics()
     start = placement(random, files, ranks, letters[len(royals) :] or letters, royals)
+    if random.random() < 0.2:
+        start = _with_walls(random, start)
     if random.random() < 0.3:
         data |= {"drops": True, "captures_to_hand": True}
     rights = "-"
@@ -158,6 +201,9 @@ def rule_file(random: Random) -> str:
         data |= {"castling_rank": 1, "castling_kingside_file": ascii_lowercase[files - 1]}
         home = f"{rook}{files - 3}{king}{rook}"
         start, rights = "/".join([home, *start.split("/")[1:-1], home.upper()]), "KQkq"
+    if data.get("gating"):
+        held = "".join(random.choices(letters, k=3))
+        start += f"[{held.upper()}{held}]"
     data |= {"files": files, "ranks": ranks, "start": f"{start} w {rights}", "pieces": pieces}
     return tomli_w.dumps(data)
 

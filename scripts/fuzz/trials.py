@@ -17,6 +17,7 @@ from azrun.networks.fast import learner, selfplay
 from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
 from azrun.networks.fast.kernel.records import VALUE_UNITS
 from azrun.networks.fast.layout import layout_of
+from azrun.networks.fast.names import names_of
 from azrun.networks.resnet.forest import Answer
 from azrun.networks.resnet.planes import Planes, planes_of
 from azrun.networks.resnet.selfplay import Games
@@ -25,8 +26,10 @@ from azrun.settings import LearnerSettings, NetworkSettings, SelfPlaySettings
 from azrun.studies.study_file import PRESETS, read_study_file
 from scripts.fuzz import inputs
 from variants import Board, FenError, Variant, VariantError
+from variants.explain.check import check
 from variants.explain.describe import describe_fully
 from variants.notation.pgn import format_game
+from variants.notation.transcripts import Transcriber
 from variants.stored import load_stored, to_toml
 
 PLIES = 40
@@ -70,6 +73,8 @@ class Trial:
         else:
             self.counts.append(f"{kind} accepted")
             describe_fully(variant)
+            if random.random() < 0.1:
+                check(variant, games=1)
             stored = self._file("stored.toml", to_toml(variant))
             assert load_stored(stored).digest == variant.digest
 
@@ -104,7 +109,7 @@ class Trial:
         def real(*shape: int) -> np.ndarray:
             return generator.uniform(-scale, scale, shape).astype(np.float32)
 
-        return {
+        return names_of(layout) | {
             "rows": whole(layout.inputs),
             "hidden": whole(VALUE_UNITS),
             "head": real(VALUE_UNITS, 4),
@@ -123,7 +128,7 @@ class Trial:
             self._play(board, weights)
 
     def _play(self, board: Board, weights: Arrays) -> list[str]:
-        variant, sans = board.variant, []
+        variant, start, sans = board.variant, board.position, []
         agent, greedy = Agent(variant, weights), greedy_player(variant)
         inputs_known = layout_of(variant).inputs
         while board.ply < PLIES and not board.outcome():
@@ -131,9 +136,9 @@ class Trial:
             assert len(moves) <= variant.tables["move_bound"]
             assert len({move.uci() for move in moves}) == len(moves)
             move = self.random.choice(moves)
+            again = variant.board(board.fen())
+            assert set(again.legal_moves) == set(moves), board.fen()
             if board.ply % 10 == 0:
-                again = variant.board(board.fen())
-                assert set(again.legal_moves) == set(moves), board.fen()
                 searches = agent.think(board, 24), Rollout(variant).think(board, 2)
                 move = self.random.choice(
                     [*(it.best for it in searches), greedy(Game(board, self.random)).move]
@@ -144,6 +149,9 @@ class Trial:
             assert board.parse_san(board.san(move)) == move, board.fen()
             sans.append(board.san_and_push(move))
             self.counts.append("plies")
+        ucis, transcriber = [move.uci() for move in board.move_stack], Transcriber(variant)
+        assert transcriber.read(start, sans)[:2] == (ucis, sans)
+        assert transcriber.read(start, ucis)[:2] == (ucis, sans)
         return sans
 
     def _self_play(self, variant: Variant, weights: Arrays) -> None:

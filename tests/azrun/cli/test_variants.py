@@ -24,6 +24,7 @@ def run(tmp_path, monkeypatch):
 def test_list_names_every_builtin(run):
     listed = {line.split()[0] for line in run("list").splitlines() if line}
     assert listed >= set(variants.builtin_names())
+    assert " gothic," in run("list")
 
 
 def test_show_draws_the_board_and_says_the_difference(run):
@@ -49,6 +50,12 @@ def test_new_writes_a_file_that_check_accepts(run):
     output = run("check", "fast-pawns.toml", "--games", "2")
     assert "fast-pawns (extends torpedo and stalemate-win)" in output
     assert "Nothing looks unintended." in output
+
+
+@pytest.mark.parametrize("name", ["duck", "gothic"])
+def test_new_may_take_a_later_builtins_name(run, name):
+    assert f'The built-in is "builtin:{name}"' in run("new", name, "--extends", name)
+    assert f"{name} (extends {name})" in run("show", name)
 
 
 def test_every_suggestion_of_a_new_file_works(run):

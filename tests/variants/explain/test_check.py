@@ -3,6 +3,8 @@ import pytest
 import variants
 from variants.explain.check import check
 from variants.explain.playtest import play_randomly
+from variants.explain.reach import find_reaches
+from variants.schema import WHITE
 
 
 @pytest.mark.parametrize("name", variants.builtin_names())
@@ -43,6 +45,22 @@ def test_no_builtin_looks_unintended(name):
         ('shuffle = "mirrored"\npieces.king.region = "files d-e"', "shuffle can put the king"),
         ("drops = true\ncaptures_to_hand = true", "pawn can be dropped where it can never move"),
         ("must_capture = true\nself_capture = true", "forced to take its own pieces"),
+        ("pieces.rook.points = 5", "points has no effect without a result that goes by points"),
+        ("bonus.black = 1", "bonus has no effect"),
+        ('bonus = 1\ndraws = "leader-wins"', "cancels out"),
+        ("area.komi = 7", "[area] has no effect"),
+        ('passing.white = true\ntwo_passes = "white-wins"', "without passing for both sides"),
+        ('passing = true\nstalemate = "white-wins"', "never a stalemate"),
+        ('drop_where = "enclosing"', "drop_where has no effect without drops"),
+        ('full_board = "white-wins"', "full_board has no effect"),
+        ("gating = true", "No piece can enter by gating"),
+        ('gating = true\nstart = "k4/5/5/5/4K[Qq] w E"', "For Black, the pieces in hand can never"),
+        ("turns.first = 1", "[turns] has no effect"),
+        ("duple_check = true", "duple_check has no effect"),
+        ("[counting]", "[counting] has no effect"),
+        ("pieces.rook.counting_limit = 8", "without [counting]"),
+        ("pieces.rook.hops_own_kind = false", "rook's hops_own_kind has no effect"),
+        ('start = "k4/5/*****/5/R3K"\ngoal.region = "last rank"', "goal cannot be reached"),
         ("castling = true", "no castling rights"),
         (
             'start = "k4/5/5/5/4K"\nmove_clock = 0\nrepetition_count = 0\n'
@@ -54,6 +72,24 @@ def test_no_builtin_looks_unintended(name):
 def test_what_looks_unintended_gets_a_warning(define, text, warning):
     warnings = check(define(text, "gardner"), games=2).warnings
     assert any(warning in it for it in warnings), warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "square"),
+    [
+        ('start = "k3n/5/5/5/4K"\nconversion = "adjacent"', "knight", 12),
+        ('start = "k4/5/5/5/4K[N] w E"\ngating = true', "knight", 12),
+        (
+            'start = "k4/5/5/P4/4K"\n[pieces.pawn]\npromotes_to = []\nflips_to = "rook"\n'
+            "flips_back = true",
+            "pawn",
+            0,
+        ),
+    ],
+)
+def test_reach_follows_conversion_gating_and_flipping_back(define, text, name, square):
+    variant = define(text, "gardner")
+    assert square in find_reaches(variant.rules, variant.board())[WHITE].squares[name]
 
 
 def test_a_start_in_which_a_king_can_be_taken_is_a_fault_of_the_definition(define):

@@ -7,6 +7,7 @@ from variants.language.definition import difference
 from variants.language.entries import PRESENT, Entry, entries_of, to_rules
 from variants.language.keys import every_key, key_at
 from variants.notation.drawing import draw
+from variants.schema import Chasing, Surrounding
 
 
 def test_several_parents_are_told_as_one_difference(define):
@@ -32,6 +33,25 @@ def test_several_parents_are_told_as_one_difference(define):
             "classical",
             'pieces.king.region = "d1-f3"',
             "The king is confined to d1-f3 for White and d6-f8 for Black.",
+        ),
+        ("classical", "passing = true", "After two passes in a row, the game is drawn."),
+        (
+            "classical",
+            'castling_queenside_file.black = "b"',
+            "For Black, the king may castle with a rook on its first rank, "
+            "and lands on file b or g.",
+        ),
+        (
+            "marseillais",
+            "turns = { moves = 1, first = false, growth = 1 }",
+            "A turn is one move, and one move more for each earlier turn of either side. "
+            "A check ends the turn.",
+        ),
+        (
+            "go",
+            "area.komi = 1",
+            "Empty squares that only one side's pieces border are points for it too. "
+            "The second player gets 1 point more (komi).",
         ),
         ("three-check", "checks = false", "Checks are not counted."),
         (
@@ -64,6 +84,8 @@ def test_a_double_step_of_one_side_is_told_side_by_side(define, text, white, bla
     [
         ("R4", "moves up to four squares orthogonally"),
         ("nN", "moves by a knight's leap (unless blocked)"),
+        ("DA", "moves by a leap of two squares orthogonally or diagonally"),
+        ("mWmN", "moves without capturing one square orthogonally, or by a knight's leap"),
         ("C", "moves by a leap of 3 by 1"),
         ("rfN", "moves by a leap of 2 forwards and 1 right"),
         ("cpR", "captures any distance orthogonally over exactly one piece"),
@@ -85,6 +107,10 @@ checks.count = 3
 row.length = 5
 pieces.pawn.extra_moves.pawn.moves = "W"
 pieces.pawn.royal = true
+turns.moves = 2
+walls.kind = "anywhere"
+counting.moves = 64
+area.komi = 1
 """
 OTHER_VALUES = {
     "start": "8/8/8/8/8/8/8/K6k w KQkq",
@@ -100,12 +126,21 @@ OTHER_VALUES = {
     "if_both": "mover",
     "directions": ["vertical"],
     "pieces": ["rook"],
+    "castling_drop_file": "e",
+    "first": 3,
+    "check": "last-move-only",
+    "kind": "arrow",
+    "when": "unattacked",
+    "conversion": "enclosed",
+    "drop_where": "beside-own",
 }
 NOTATION_ONLY = {"version", "pawn"}
 
 
 def test_every_key_shows_in_the_description(define):
-    rules = define(EVERYTHING).rules
+    # No game can have these beside the others, but they can be described.
+    apart = {"surrounding": Surrounding(), "chasing": Chasing(exempt=["pawn"])}
+    rules = define(EVERYTHING).rules.model_copy(update=apart)
     entries = entries_of(rules)
     changed_keys = set()
     for path, entry in entries.items():
@@ -114,11 +149,11 @@ def test_every_key_shows_in_the_description(define):
             continue
         if path[0] == "pieces" and path[1] != "pawn":
             continue
-        if key.name in OTHER_VALUES:
+        if key.name in OTHER_VALUES and not isinstance(value, int):
             other = OTHER_VALUES[key.name]
         elif bool in key.choices:
             other = value is False
-        elif int in key.choices or isinstance(value, int):
+        elif int in key.choices or isinstance(value, int | float):
             other = (value or 0) + 1
         elif isinstance(value, list):
             other = ["knight"]

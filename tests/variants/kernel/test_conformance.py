@@ -11,6 +11,7 @@ import variants
 
 pytestmark = pytest.mark.parametrize("name", variants.builtin_names())
 
+UNEQUAL = ("racing-kings", "no-castling-10", "minishogi", "go", "janggi", "marseillais", "spartan")
 GAMES = 3
 LONGEST_GAME = 5000
 SAMPLES = 20  # positions of each game that are examined move by move
@@ -40,7 +41,7 @@ def positions(name):
 
 
 def uci_moves(board):
-    return sorted(move.uci() for move in board.legal_moves)
+    return sorted("pass" if move.is_pass else move.uci() for move in board.legal_moves)
 
 
 def test_games_end(name):
@@ -82,7 +83,7 @@ def test_each_move_has_its_own_uci_and_san(name):
 def test_the_colour_mirror_has_the_mirrored_moves_and_result(name):
     variant = variants.load(name)
     if not variant.symmetric:
-        assert name in ("racing-kings", "no-castling-10", "minishogi")
+        assert name in UNEQUAL
         return
     mirror = Mirror(variant.rules)
     swapped = variant.rules.model_copy(update={"start": mirror.fen(variant.start_fen)})
@@ -104,13 +105,13 @@ class Mirror:
     def squares(self, text):
         if not self.flips:
             return text
-        return re.sub(r"\d+", lambda rank: str(self.ranks + 1 - int(rank[0])), text)
+        return re.sub(r"(?<=[a-l])\d+", lambda rank: str(self.ranks + 1 - int(rank[0])), text)
 
     def fen(self, fen):
         placement, turn, rights, passed, *counters = fen.split()
         board, bracket, hands = placement.swapcase().partition("[")
         board = "/".join(board.split("/")[:: -1 if self.flips else 1])
-        counters = ["+".join(reversed(field.split("+"))) for field in counters]
+        counters = ["+".join(reversed(self.squares(field).split("+"))) for field in counters]
         turn = "b" if turn == "w" else "w"
         fields = [board + bracket + hands, turn, rights.swapcase(), self.squares(passed)]
         return " ".join(fields + counters)

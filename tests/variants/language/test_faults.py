@@ -50,6 +50,18 @@ def refusal(define, text, parent="classical"):
         ("pieces.quen = false", 2, 'Did you mean "queen"'),
         ("castling.whit = false", 2, '"white" and "black"'),
         ("explosions.white = true", 2, "the same for both sides"),
+        ("komi = 6.5", 2, '"komi" belongs below [area]'),
+        ("ko = true", 2, '"superko" belongs below [surrounding]'),
+        ("duck = true", 2, '`walls.kind = "duck"`'),
+        ("walls = true", 2, '[walls] with kind ("duck", "anywhere", "arrow" or "trail")'),
+        ('holes = "d4"', 2, "Put a * into `start`"),
+        ("movesPerTurn = 2", 2, 'Did you mean "turns"'),
+        ("connect = 4", 2, 'Did you mean "row"'),
+        ("pieces.pawn.double_push = true", 2, 'Did you mean "double_step"'),
+        ("pieces.rook.value = 5", 2, 'Did you mean "points"'),
+        ("fog_of_war = true", 2, "cannot say hidden information"),
+        ("twoBoards = true", 2, "cannot say play on two boards"),
+        ("pieces.queen.rifle = true", 2, "cannot say capturing by a jump or from afar"),
         # Values
         ('castling = "false"', 2, "Leave out the quotes"),
         ("castling = 0", 2, "true or false"),
@@ -85,6 +97,11 @@ def refusal(define, text, parent="classical"):
         (f'start = "{START}"', 2, "w KQkq"),
         (f'start = "{START.replace("Q", "X")} w -"', 2, '"X"'),
         (f'start = "{START.replace("R", "1")} w KQkq"', 2, "rook"),
+        # Mechanics that do not go together
+        ("[surrounding]", 2, "`royal = false`"),
+        ("turns.moves = 2\n[chasing]", 3, "turns of one move"),
+        ("pieces.king.petrifies = true", 2, "cannot turn to stone"),
+        ("pieces.pawn.flips_back = true", 2, "Set `flips_to`"),
         (SIX_RANKS + 'pieces.pawn.promotion_zone = "rank 8"', 4, "ranks 1 to 6"),
     ],
 )
@@ -104,7 +121,7 @@ def test_a_slip_in_any_key_is_refused_with_the_right_key(define, key):
 
 @pytest.mark.parametrize("key", VALUE_KEYS)
 def test_no_key_takes_a_value_of_another_type(define, key):
-    wrong = ["1.5", "[1]", "1979-05-27", "{ a = 1 }"]
+    wrong = ["nan" if key in ("bonus", "area.komi") else "1.5", "[1]", "1979-05-27", "{ a = 1 }"]
     wrong += ["1"] if bool in KEYS[key].choices else ["true"]
     for value in wrong:
         assert f"line 2: {key}" in refusal(define, f"{key} = {value}")
@@ -113,6 +130,7 @@ def test_no_key_takes_a_value_of_another_type(define, key):
 @pytest.mark.parametrize("key", [name for name in VALUE_KEYS if str in KEYS[name].choices])
 def test_no_key_takes_just_any_text(define, key):
     needed = {"goal.region": '"d4"', "extinction.pieces": '"all"', "checks.count": "3"}
+    needed |= {"walls.kind": '"duck"'}
     needed |= {"row.length": "5", "pieces.pawn.extra_moves.pawn.moves": '"W"'}
     lines = [f'{key} = "what w -"', *(f"{k} = {value}" for k, value in needed.items() if k != key)]
     assert f"line 2: {key}" in refusal(define, "\n".join(lines))
@@ -137,7 +155,7 @@ def test_a_file_without_parent_or_pieces_is_told_to_extend(write, text):
 
 @pytest.mark.parametrize(
     ("name", "meant"),
-    [("torpedoe", "torpedo"), ("No_Castling", "no-castling"), ("chess", "classical")],
+    [("torpedoe", "torpedo"), ("No_Castling", "no-castling"), ("standard", "classical")],
 )
 def test_a_mistyped_name_is_never_another_variant(define, name, meant):
     with pytest.raises(VariantError, match=f'Did you mean "{meant}"'):
@@ -153,6 +171,15 @@ def test_a_users_variant_named_like_a_builtin_is_never_replaced(write, define):
     with pytest.raises(VariantError, match="both a built-in variant and the file"):
         variants.load("torpedo")
     assert "both a built-in" in refusal(define, "", parent="torpedo")
+
+
+@pytest.mark.parametrize("name", ["duck", "3check"])
+def test_a_users_file_wins_over_a_later_name_with_a_notice(write, caplog, name):
+    reader._note_shadowing.cache_clear()
+    write(f"{name}.toml", f'extends = "{name}"\nself_capture = true')
+    assert variants.load(name).rules.self_capture
+    assert not variants.load(f"builtin:{name}").rules.self_capture
+    assert f'write "builtin:{name}"' in caplog.text
 
 
 def test_a_users_file_never_changes_a_builtin(write):
