@@ -11,7 +11,7 @@ import variants
 from variants.ini.catalogue import built_in
 from variants.language import reader, results
 from variants.language.keys import BETZA_KEYS, PIECE_KEYS, REGION_KEYS, Key, keys_of
-from variants.schema import MAX_FILES, MAX_RANKS, Rules, Section, has_long_turns, has_walls
+from variants.schema import MAX_FILES, MAX_RANKS, Piece, Rules, Section, has_long_turns, has_walls
 
 ODDITIES = [*"[]{}()=:;#\"'\\/+~*-.,@ \t\n\0\x1b0189pPkK²٣İ“”½♘", "99", "127", "128", "9" * 30]
 LEAPS, RIDES = [*"WFDNAHCZGK"], ["R", "B", "Q", "NN", "DD", "R3", "Q2", "CC"]
@@ -117,6 +117,13 @@ class _Designer:
             if name not in without and (key.field.is_required() or self.random.random() < chance)
         }
 
+    def piece(self, chance: float, *without: str) -> dict[str, Any]:
+        """With the keys that its other keys need."""
+        piece = self.table(Piece, chance, "letter", *without)
+        if piece.keys() & {"flips_back", "drop_flipped"}:
+            piece |= {"flips_to": self.random.choice(self.pieces), "promotes_to": []}
+        return piece | ({"royal": True} if "royal_up_to" in piece else {})
+
     def mechanics(self) -> dict[str, Any]:
         names = self.random.sample(MECHANICS, self.random.randint(0, 3))
         return {name: self.value(keys_of(Rules)[name]) for name in names}
@@ -169,19 +176,20 @@ def rule_file(random: Random) -> str:
         if data.get("gating") and not rules.gating and " KQkq " in rules.start:
             board, held = rules.start.split()[0].removesuffix("[]"), rules.pieces[changed].letter
             data["start"] = f"{board}[{held}{str(held).upper()}] w KQBCDkqbcd"
-        pieces = {changed: designer.table(type(rules.pieces[changed]), 0.08, "letter")}
+        pieces = {changed: designer.piece(0.08)}
+        if "surrounding" in data:
+            royal = (name for name, piece in rules.pieces.items() if piece.royal)
+            pieces |= {name: {"royal": False, "royal_up_to": False} for name in royal}
         return tomli_w.dumps(data | {"pieces": pieces})
 
     files = random.choice([MAX_FILES, random.randint(1, MAX_FILES)])
     ranks = random.choice([MAX_RANKS, random.randint(1, MAX_RANKS)])
     letters = random.sample(ascii_lowercase, random.choice([1, 2, 3, 3, 4, 6, 26]))
     designer = _Designer(random, files, ranks, letters)
-    section = keys_of(Rules)["pieces"].table
-    assert section is not None
     chance = 0.12 if len(letters) < 10 else 0.02
     pieces = {
         letter: {"letter": letter, "moves": betza(random)}
-        | designer.table(section, chance, "letter", "royal", "royal_up_to")
+        | designer.piece(chance, "royal", "royal_up_to")
         for letter in letters
     }
     royals = "".join(letters[: random.choice([0, 1, 1, 2])])
