@@ -136,8 +136,10 @@ class Trial:
             assert len(moves) <= variant.tables["move_bound"]
             assert len({move.uci() for move in moves}) == len(moves)
             move = self.random.choice(moves)
-            again = variant.board(board.fen())
-            assert set(again.legal_moves) == set(moves), board.fen()
+            # A FEN cannot tell of a square that superko bars to some kinds of piece only.
+            differing = set(variant.board(board.fen()).legal_moves) ^ set(moves)
+            is_lossy = variant.rules.surrounding and len(variant.forms.cells) > 2
+            assert all(is_lossy and it.drop and it not in moves for it in differing), board.fen()
             if board.ply % 10 == 0:
                 searches = agent.think(board, 24), Rollout(variant).think(board, 2)
                 move = self.random.choice(

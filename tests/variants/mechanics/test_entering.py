@@ -1,5 +1,7 @@
 """Gating, setting up an army, and pieces that turn over."""
 
+import pytest
+
 import variants
 from tests.variants.playing import moves, placement, play
 
@@ -33,6 +35,18 @@ def test_castling_opens_both_gates():
 
 def test_an_entering_piece_does_not_free_a_pinned_one():
     assert moves(SEIRAWAN.board("k7/8/8/8/8/8/8/r2NK3[H] w D - 0 1"), "d1") == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "fen"),
+    [
+        ("allow_checks = false", "1k6/8/8/8/8/8/8/1N2K3[E] w B - 0 3"),
+        ('turns = { moves = 2, check = "last-move-only" }', "1k6/8/8/8/8/8/8/1N2K3[E] w B - 0 3"),
+        ("", "kr6/8/8/8/8/8/8/1N6[K] w B - 0 3"),
+    ],
+)
+def test_an_entering_piece_obeys_the_rules_on_check(define, text, fen):
+    assert moves(define(text, "seirawan").board(fen), "b1c3") == {"b1c3"}
 
 
 def test_placement_has_its_published_count(define):

@@ -40,6 +40,13 @@ def test_a_ko_is_retaken_only_after_a_move_elsewhere(go):
     assert "P@c3" in moves(play(go("surrounding.superko = false").board(KO), "P@b3"))
 
 
+def test_a_ko_may_be_retaken_by_another_kind_of_stone(go):
+    variant = go('pieces.other = { letter = "o", unlimited = true }')
+    board = play(variant.board(KO), "P@b3")
+    assert moves(board) & {"P@c3", "O@c3"} == {"O@c3"}
+    assert "O@c3" in moves(variant.board(board.fen()))
+
+
 def test_superko_bars_a_longer_cycle_whoever_is_to_move(go):
     """Black sends two stones, White takes them, and taking one back would repeat the board."""
     fen = "5/5/5/PPpp1/1p1p1 b"

@@ -103,6 +103,15 @@ def test_en_passant_waits_for_the_end_of_the_turn(turn, captures):
     assert "d4e3" not in moves(play(board, "a8a7"))
 
 
+def test_en_passant_lapses_with_the_piece_that_passed(define):
+    variant = define("self_capture = true", "marseillais")
+    board = play(variant.board("k7/8/8/5K2/3p4/8/4P3/8 w - - 0 3"), "e2e4 f5e4")
+    assert moves(board, "d4") == {"d4d3"}
+    variant = define("pieces.king.royal = false\nsurrounding.suicide = true", "berolina")
+    board = play(variant.board("k7/8/8/4p3/3p1p2/4p3/2P5/K7 w - - 0 1"), "c2e4")
+    assert not any(map(board.is_en_passant, board.legal_moves))
+
+
 @pytest.mark.parametrize(
     ("turn", "clock"), [("h1g1 g1f1", "8"), ("e2e3 h1g1", "0"), ("h1g1 e2e3", "0")]
 )

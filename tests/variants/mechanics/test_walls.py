@@ -48,6 +48,19 @@ def test_a_duck_may_not_uncover_the_movers_king(define):
     assert moves(play(board, "a2a3")) == {"@e2", "@e3", "@e5", "@e6", "@e7"}
 
 
+@pytest.mark.parametrize(
+    ("text", "rank"),
+    [
+        ("allow_checks = false", "3KR3"),
+        ('turns = { moves = 2, check = "last-move-only" }', "3KR3"),
+        ("royals_may_face = false", "4K3"),
+    ],
+)
+def test_a_duck_may_not_uncover_what_the_rules_forbid(define, text, rank):
+    board = define(f'walls.kind = "duck"\n{text}').board(f"4k3/8/8/8/4*3/8/P7/{rank} w - - 0 3")
+    assert moves(play(board, "a2a3")) == {"@e2", "@e3", "@e5", "@e6", "@e7"}
+
+
 def test_a_duck_that_alone_shields_the_king_stays(define):
     board = define('walls.kind = "duck"').board("k7/8/8/8/8/4r3/P3*3/4K3 w - - 0 1")
     (stay,) = play(board, "a2a3").legal_moves

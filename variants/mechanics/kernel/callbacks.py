@@ -68,6 +68,8 @@ def restrict(tables: Tables, position: Position, moves: Moves) -> None:
     """Before the filters, so that a move which is barred here compels nothing."""
     if position.walling:
         moves.count = 0
+    if read(position.gates):
+        entering.add_gatings(tables, position, moves)
     keep_allowed(tables, position, moves)
 
 
@@ -92,8 +94,6 @@ def conclude(tables: Tables, position: Position, moves: Moves) -> None:
         if not moves.count:
             moves.list[0], moves.count = PLAIN_PASS, 1
     else:
-        if read(position.gates):
-            entering.add_gatings(tables, position, moves)
         add_pass(tables, position, moves)
     end_without_moves(tables, position, moves)
     if moves.ending:

@@ -39,10 +39,12 @@ def add_gatings(tables: Tables, position: Position, moves: Moves) -> None:
             gate, gates = first(gates), rest(gates)
             for kind in range(tables.types):
                 gating = move | kind + 1 << GATE_SHIFT | GATE_AT_ROOK * (gate != origin_of(move))
+                piece = tables.cells[side.drop_cells[kind]]
+                is_doubtful = tables.careful or piece.royal_up_to != 0
                 if (
                     _can_enter(tables, position, kind)
-                    and contains(read(tables.cells[side.drop_cells[kind]].drop_region), gate)
-                    and (not tables.careful or is_safe(tables, position, gating))
+                    and contains(read(piece.drop_region), gate)
+                    and (not is_doubtful or is_safe(tables, position, gating))
                 ):
                     moves.list[moves.count] = gating
                     moves.count += 1

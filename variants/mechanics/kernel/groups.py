@@ -81,8 +81,11 @@ def _key_after(tables: Tables, position: Position, move: int, moves: Moves) -> i
 def bar_repeats(
     tables: Tables, position: Position, history: History, ply: int, moves: Moves
 ) -> None:
-    """Take away the drops that bring back an earlier board. The position keeps their squares."""
-    kept = 0
+    """Take away the drops that bring back an earlier board.
+
+    The position keeps the squares that this leaves without any.
+    """
+    kept, still_open = 0, nothing()
     for index in range(moves.count):
         move, repeats = moves.list[index] + 0, 0
         if move & DROP and cell_of(move) > WALL:
@@ -94,4 +97,7 @@ def bar_repeats(
         else:
             moves.list[kept] = move
             kept += 1
+            is_drop = move & DROP and cell_of(move) > WALL
+            still_open |= only(target_of(move)) if is_drop else nothing()
     moves.count = kept
+    write(position.barred, read(position.barred) & ~still_open)

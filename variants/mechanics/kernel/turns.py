@@ -1,7 +1,7 @@
 """Turns of several decisions, and passing."""
 
 from variants.kernel.attacks import in_check, occupied_squares, royal_squares, royals_face
-from variants.kernel.encoding import DROP, encode, is_pass, origin_of
+from variants.kernel.encoding import DROP, encode, is_pass, origin_of, target_of
 from variants.kernel.jit import inlined, kernel
 from variants.kernel.play import end_turn, is_capture, squares_passed
 from variants.kernel.records import Moves, Position, Tables
@@ -29,7 +29,9 @@ def _hold_passing(before: Position, move: int, position: Position) -> None:
         position.passing[0], position.passing[1] = origin_of(move), position.passer
         write(position.passed, nothing())
         position.passer = 0
-    elif not contains(read(position.pieces[before.turn]), position.passing[1]):
+    elif is_capture(before, move) and target_of(move) == position.passing[1]:
+        position.passing[0] = position.passing[1] = 0
+    if not contains(read(position.pieces[before.turn]), position.passing[1]):
         position.passing[0] = position.passing[1] = 0
 
 

@@ -1,6 +1,6 @@
 """Squares that nothing enters or rides over."""
 
-from variants.kernel.attacks import in_check, occupied_squares, reached_by
+from variants.kernel.attacks import in_check, occupied_squares, reached_by, royals_face
 from variants.kernel.encoding import DROP, WALL, encode, origin_of
 from variants.kernel.jit import inlined, kernel
 from variants.kernel.play import make_move
@@ -8,6 +8,7 @@ from variants.kernel.records import Moves, Position, Tables, scratch_like
 from variants.kernel.squares import Squares, contains, first, nothing, only, read, rest, write
 from variants.mechanics.kernel.choices import WallKind
 from variants.mechanics.kernel.compass import empty_squares
+from variants.mechanics.kernel.turns import turn_length
 
 
 @kernel
@@ -54,13 +55,19 @@ def leaves_room(tables: Tables, after: Position, move: int) -> bool:
 def list_walls(tables: Tables, position: Position, moves: Moves) -> None:
     """In place of the moves. A duck that leaves, or a new screen, could expose a royal piece."""
     after, us, targets = scratch_like(position), position.turn + 0, wall_squares(tables, position)
-    has_royals = bool(read(position.royals) & read(position.pieces[us]))
+    has_royals = bool(read(position.royals))
+    is_early = tables.mechanics.checks_last and position.made < turn_length(tables, position)
     moves.count = 0
     while targets:
         target, targets = first(targets), rest(targets)
         move = encode(target, target, WALL) | DROP
         if has_royals:
             make_move(tables, position, move, after)
-        if not (has_royals and in_check(tables, after, us)):
-            moves.list[moves.count] = move
-            moves.count += 1
+            if (
+                in_check(tables, after, us)
+                or ((is_early or not tables.allow_checks) and in_check(tables, after, 1 - us))
+                or (not tables.royals_may_face and royals_face(tables, after))
+            ):
+                continue
+        moves.list[moves.count] = move
+        moves.count += 1
