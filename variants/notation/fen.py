@@ -27,7 +27,7 @@ from variants.text import as_typed
 
 _TOKEN = re.compile(r"([0-9]{1,3})|(\+?[A-Za-z]~?|\*)(')?|(.)")
 _SQUARE = re.compile(r"([a-z])([0-9]{1,2})")
-_LARGEST_COUNTER, _LARGEST_COUNT = 1_000_000, 10_000
+_LARGEST_COUNTER = 1_000_000
 
 
 class Fens:
@@ -94,8 +94,8 @@ class Fens:
         self._check_duck(position)
         self._check_passer(position)
         if self._rules.counting and passed.isdecimal():
-            position["count_limit"] = _counter(passed, "counting limit", _LARGEST_COUNT)
-            position["count"] = _counter(clock, "count", _LARGEST_COUNT)
+            position["count_limit"] = _counter(passed, "counting limit", turn_state.LARGEST_COUNT)
+            position["count"] = _counter(clock, "count", turn_state.LARGEST_COUNT)
         else:
             self._read_passed(passed.lower(), position)
             position["clock"] = _counter(clock, "move clock")
@@ -130,7 +130,8 @@ class Fens:
         rules, cells = self._rules, position["cells"].tolist()
         for square in members(unpack(position["walls"])):
             cells[square] = WALL
-        rights, limit = castling.write_rights(self._forms, position), position["count_limit"]
+        rights = castling.write_rights(self._forms, position)
+        limit = 0 if unpack(position["passed"]) else position["count_limit"]
         rows = []
         for rank in reversed(range(rules.ranks)):
             squares = range(rank * rules.files, (rank + 1) * rules.files)

@@ -17,11 +17,11 @@ def read(forms: Forms, field: str, position: Position) -> str:
         squares = {it: _square(forms, position, side, it) for it in files}
         names = {it: forms.form(position["cells"][at]).name for it, at in squares.items()}
         rights += "".join(it for it in letters if it not in files)
-        is_named = for_side(rules.castling_king, side) in names.values()
-        if len(files) == len(letters) and (is_named or not _can_gate(forms, position, side)):
-            rights += "".join(
-                it for it in files if names[it] in for_side(rules.castling_rooks, side)
-            )
+        king, rooks = for_side(rules.castling_king, side), for_side(rules.castling_rooks, side)
+        if len(files) == len(letters) and (
+            king in names.values() or not _can_gate(forms, position, side)
+        ):
+            rights += "".join(it for it in files if names[it] in rooks and names[it] != king)
         gates |= sum(1 << it for it in squares.values())
     position["gates"] = pack(gates)
     return rights or "-" if field.isalpha() else field

@@ -4,7 +4,8 @@ made:1       the moves that this turn has had
 wall:e4      the last of them ended there, and its wall is due
 passer:e2e4  one of them allows en passant, once the turn is over
 passes:1     the turns in a row that were passed
-ko:e5d3      superko bars a drop on those squares
+ko:e5d3      superko bars every drop on those squares
+count:4/16   a count's plies and limit, when en passant has their usual place
 """
 
 import re
@@ -17,18 +18,21 @@ from variants.language.regions import square_name
 from variants.schema import MAX_TURN, Rules, for_either, for_side, has_long_turns, places_walls
 from variants.text import excerpt, listed
 
+LARGEST_COUNT = 10_000
+
 
 def write_fields(rules: Rules, position: Position) -> Iterator[str]:
     def names(squares: list[int]) -> str:
         return "".join(square_name(it, rules.files) for it in squares)
 
-    passing = position["passing"].tolist()
+    passing, limit = position["passing"].tolist(), position["count_limit"]
     values = {
         "made": position["made"] if rules.turns else 0,
         "wall": names([position["arrival"]]) if position["walling"] else "",
         "passer": names(passing) if any(passing) else "",
         "passes": position["passes"],
         "ko": names(members(unpack(position["barred"]))),
+        "count": limit and unpack(position["passed"]) and f"{position['count']}/{limit}",
     }
     return (f"{name}:{value}" for name, value in values.items() if value)
 
@@ -41,6 +45,7 @@ def read_fields(rules: Rules, fields: list[str], position: Position) -> None:
         "passer": has_long_turns(rules) and "e2e4",
         "passes": (for_either(rules.passing) or rules.facing_royals) and "1",
         "ko": rules.surrounding and rules.surrounding.superko and "a1",
+        "count": rules.counting and "4/16",
     }
     for field in fields:
         name, _, value = field.lower().partition(":")
@@ -75,6 +80,12 @@ def _read(rules: Rules, name: str, value: str, position: Position) -> bool:
         )
         position[name] = max(int(value), position[name]) if fits else 0
         return fits
+    if name == "count":
+        numbers = re.fullmatch("([0-9]{1,5})/([0-9]{1,5})", value)
+        if not numbers or max(map(int, numbers.groups())) > LARGEST_COUNT:
+            return False
+        position["count"], position["count_limit"] = map(int, numbers.groups())
+        return True
     known = {square_name(it, rules.files): it for it in range(rules.files * rules.ranks)}
     squares = [known.get(it, -1) for it in re.findall("[a-z][0-9]+|.", value)]
     if -1 in squares or len(squares) != {"wall": 1, "passer": 2}.get(name, max(len(squares), 1)):

@@ -24,6 +24,7 @@ FLIPS = '[pieces.chick]\nflips_back = true\ndrop_flipped = true\npromotion_zone 
         ("seirawan", "", GATES, "b1c3e e8c8h h1e1h", "Nc3/E O-O-O/He8 O-O/Hh1"),
         ("seirawan", BACK_RANK, GATES, "b1c3qe", "Nc3=Q/E"),
         ("seirawan", 'walls.kind = "duck"', GATES, "e1g1h @a1 a8a7 @a2", "O-O/He1 @a1 Ra7 @a2"),
+        ("classical", "counting.moves = 9", "k7/8/8/8/1p6/8/P7/K7 w - 18 3 9", "a2a4", "a4"),
         ("dobutsu", FLIPS, "l2/3/3/2L[C] w", "+C@a1 a4b4 a1a2-", "+C@a1 Lb4 +Ca2=C"),
     ],
 )
@@ -37,6 +38,11 @@ def test_a_line_reads_alike_in_both_notations(define, parent, text, fen, uci, sa
         assert board.san_and_push(board.parse_uci(in_uci)) == in_san
         again = variant.board(board.fen())
         assert (again.fen(), again.legal_moves) == (board.fen(), board.legal_moves)
+
+
+def test_a_fen_holds_both_a_count_and_en_passant(define):
+    board = define("counting.moves = 9").board("k7/8/8/8/1p6/8/P7/K7 w - 18 3 9")
+    assert play(board, "a2a4").fen().endswith(" b - a3 count:4/18 0 9")
 
 
 def test_a_transcript_stops_at_a_pass_that_is_not_allowed():
