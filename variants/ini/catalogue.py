@@ -13,21 +13,12 @@ from variants.text import did_you_mean, listed, read_text
 LACKING_PARENTS = {
     name: cause
     for names, cause in {
-        "amazons duck gustav3 isolation isolation7x7 joust omicron petrified": "walls",
-        "snailtrail troitzky": "walls",
-        "ataxx flipello flipello10 flipersi": "flipping enclosed pieces",
-        "janggi janggicasual janggimodern janggitraditional": "palace lines and passing",
-        "ai-wok cambodian karouk makpong sittuyin": "counting rules",
+        "janggimodern": "a rule against repeating a move",
+        "cambodian karouk": "the first moves of Cambodian chess",
+        "sittuyin": "promotion on the spot",
         "bughouse koedem supply": "two boards",
-        "seirawan shouse": "gating",
-        "kyotoshogi micro": "demotion",
-        "placement": "castling with dropped pieces",
-        "suicide": "deciding stalemate by the number of pieces",
         "atomar": "pieces that survive their own explosion",
-        "spartan": "check to several kings at once",
         "shatar": "its own rules of mate",
-        "dobutsu jesonmor": "a goal that counts only when safe",
-        "shoshogi": "promotion to a second king",
         "wolf": "two kinds of promotion for one pawn",
     }.items()
     for name in names.split()
@@ -92,7 +83,7 @@ class Catalogue:
 
 @cache
 def built_in() -> Catalogue:
-    return Catalogue(Path(__file__).with_name("parents.ini"), "Fairy-Stockfish's built-in variants")
+    return Catalogue(Path(__file__).with_name("parents.ini"), sections.BUILT_IN)
 
 
 def resolve(chain: list[Section]) -> Definition:

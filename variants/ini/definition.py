@@ -8,7 +8,7 @@ from typing import Any
 from variants.errors import VariantError
 from variants.ini import keys, values
 from variants.ini.keys import KINDS, SIDES
-from variants.ini.sections import Entry, Line, Section
+from variants.ini.sections import BUILT_IN, Entry, Line, Section
 from variants.ini.values import NOWHERE, Squares
 from variants.schema import BLACK, MAX_RANKS, WHITE
 
@@ -33,6 +33,10 @@ class Definition:
     @property
     def board(self) -> Squares:
         return frozenset((x, y) for x in range(self["maxFile"]) for y in range(self["maxRank"]))
+
+    @property
+    def has_mechanics(self) -> bool:
+        return any(self[key] != off for key, (_, off) in keys.MECHANICS.items())
 
     def region(self, key: str, side: int) -> Squares:
         return self.board.intersection(self.of(key, side))
@@ -83,7 +87,7 @@ class Definition:
             self._convert(entry, section)
         elif key in keys.LACKING:
             self.lacking[key], self.lines[key] = keys.LACKING[key], entry.line
-            if entry.value.lower() in keys.SWITCHED_OFF:
+            if entry.value.lower() in values.SWITCHED_OFF:
                 del self.lacking[key]
         elif key not in keys.IGNORED:
             for target in keys.SHORTHANDS.get(key, (key,)):
@@ -162,8 +166,10 @@ class Definition:
 
 
 def _check_key(entry: Entry) -> None:
+    if entry.key == keys.BUILT_IN_ONLY and entry.line.file != BUILT_IN:
+        raise entry.line.error("there is no such key. For drops without a hand, extend ataxx")
     if entry.key not in keys.ORDER:
-        known = {key.lower(): key for key in keys.ORDER}
+        known = {key.lower(): key for key in keys.ORDER if key != keys.BUILT_IN_ONLY}
         near = get_close_matches(entry.key.lower(), known, n=2, cutoff=0.7)
         hint = f". Did you mean {' or '.join(known[key] for key in near)}?" if near else ""
         raise entry.line.error(f"there is no key {entry.key}{hint}")

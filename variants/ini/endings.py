@@ -5,10 +5,23 @@ from typing import Any, Literal
 from variants.ini.game import BOTH, Game, by_side
 from variants.ini.royalty import pseudo_royals, sees_checks
 from variants.ini.values import ANY_PIECE, NOWHERE, Squares
-from variants.schema import Checks, Extinction, Goal, Result, Row
+from variants.schema import BySide, Checks, Extinction, Goal, Result, Row
 
 _OPPOSITE = {"win": "loss", "loss": "win", "draw": "draw"}
-_DRAW_ODDS = {"none": "draw", "whitedrawodds": "white-wins", "blackdrawodds": "black-wins"}
+_DRAWS = {
+    "none": "draw",
+    "whitedrawodds": "white-wins",
+    "blackdrawodds": "black-wins",
+    "unweighted": "leader-wins",
+    "janggi": "leader-wins",
+}
+# By flagPieceSafe and flagMove.
+_ARRIVALS = {
+    (False, False): "at-once",
+    (True, False): "unattacked",
+    (False, True): "after-reply",
+    (True, True): "unattacked-or-after-reply",
+}
 _KNOWN_MATERIAL = (
     *("king", "pawn", "knight", "bishop", "rook", "queen", "fers", "alfil", "fersAlfil"),
     *("archbishop", "chancellor", "amazon", "silver", "gold", "commoner", "centaur", "bers"),
@@ -36,6 +49,10 @@ def endings(game: Game) -> dict[str, Any]:
         "draws": _draws(game),
         "insufficient_material": _judges_material(game),
     }
+    if definition["stalematePieceCount"]:  # the value is for the side with fewer
+        keys["stalemate"] = _result("leader", _OPPOSITE[definition["stalemateValue"]])
+    if definition["materialCounting"] == "janggi":
+        keys["bonus"] = BySide(white=0, black=1.5)
     if definition["checkCounting"] and sees_checks(game, "checkCounting"):
         keys["checks"] = Checks(count=by_side(lambda side: game.start.checks[side]))
     return keys | _extinction(game)
@@ -60,17 +77,15 @@ def _judges_material(game: Game) -> bool:
 def _draws(game: Game) -> Result:
     definition = game.definition
     counting = definition["materialCounting"]
-    if counting not in _DRAW_ODDS:
-        raise definition.error("deciding games by material is not supported", "materialCounting")
     results = ("checkmateValue", "extinctionValue", "connectValue")
     spared = [key for key in results if definition[key] == "draw"]
-    if counting != "none" and (spared or definition["flagMove"]):
+    spared += [key for key in ("flagMove", "flagPieceSafe") if definition[key]]
+    if counting != "none" and spared:
         raise definition.error(
-            f"Fairy-Stockfish's draw odds leave out draws by {(spared or ['flagMove'])[0]}, "
-            "which is not supported",
+            f"Fairy-Stockfish does not apply this to draws by {spared[0]}, which is not supported",
             "materialCounting",
         )
-    return _DRAW_ODDS[counting]
+    return _DRAWS[counting]
 
 
 def _extinction(game: Game) -> dict[str, Any]:
@@ -93,7 +108,7 @@ def _extinction(game: Game) -> dict[str, Any]:
     counts = definition["extinctionPieceCount"], definition["extinctionOpponentPieceCount"]
     if definition["extinctionClaim"]:
         kings = all(game.start.count(side, "king") for side in BOTH)
-        if (listed, counts) != ((ANY_PIECE,), (1, 2)) or not kings or definition["pieceDrops"]:
+        if (listed, counts) != ((ANY_PIECE,), (1, 2)) or not kings or game.has_hands:
             message = "this is supported only as the bare king of shatranj, without drops"
             raise definition.error(message, "extinctionClaim")
         return {"bare_king": _result("bared-side", value), "bare_king_reply": True}
@@ -130,15 +145,28 @@ def _goal(game: Game) -> Goal | None:
             )
     if regions == [NOWHERE, NOWHERE]:
         return None
-    race = kinds == ["king", "king"] and not definition["checking"] and not game.start.black_first
-    if definition["flagMove"] and not race:
-        message = "this is supported only for kings, with `checking = false` and White first"
-        raise definition.error(message, "flagMove")
+    is_safe, race = definition["flagPieceSafe"], definition["flagMove"] and "king" in kinds
+    is_plain = kinds == ["king", "king"] and not (definition["checking"] or game.start.black_first)
+    if race and (is_safe or not is_plain):
+        raise definition.error(
+            "for kings this is supported only as in racing kings: for both, with "
+            "`checking = false` and White first",
+            "flagMove",
+        )
+    or_full = definition["flagPieceBlockedWin"] and definition["flagPieceCount"] > 1
+    if or_full and any(regions[side] != definition.of("flagRegion", side) for side in BOTH):
+        raise definition.error(
+            "to Fairy-Stockfish a whole rank or file reaches beyond the board, and is never full. "
+            "List the squares of the flagRegion",
+            "flagPieceBlockedWin",
+        )
     return Goal(
         region=game.region(lambda side: regions[side]),
         pieces=by_side(lambda side: _names(game, (kinds[side if regions[side] else 1 - side],))),
         count=definition["flagPieceCount"],
-        reply=definition["flagMove"],
+        reply=race,
+        when=_ARRIVALS[is_safe, definition["flagMove"] and not race],
+        or_full=or_full,
     )
 
 

@@ -27,7 +27,12 @@ class Game:
         self.kinds = [kind for kind in KINDS if kind in definition.letters]
         self.steps = {kind: self._read_steps(kind) for kind in self.kinds}
         self.start = start.read(definition)
+        self.has_hands: bool = definition["pieceDrops"] or definition["seirawanGating"]
+        self.has_endless_hands: bool = definition["freeDrops"] and self.has_hands
         self.armies = self._armies()  # by side: every kind that it can come to own
+        self.present = [kind for kind in self.kinds if any(kind in it for it in self.armies)]
+        self.castles_dropped = definition["castlingDroppedPiece"] and definition["pieceDrops"]
+        self.can_castle: bool = bool(self.start.castlers) or self.castles_dropped
 
     def name(self, kind: str) -> str:
         """What the piece is called in our language."""
@@ -87,12 +92,15 @@ class Game:
 
     def _armies(self) -> list[set[str]]:
         armies = [{kind for kind in self.kinds if self.start.count(side, kind)} for side in BOTH]
-        to_hand = self.definition["capturesToHand"] and self.definition["pieceDrops"]
+        if self.has_endless_hands:
+            return [set(self.kinds) for _ in BOTH]
+        to_hand = self.definition["capturesToHand"] and self.has_hands
         for _ in range(2 * len(self.kinds)):
             for side, army in enumerate(armies):
                 for kind in list(army):
                     army.update(filter(None, [*self.choices(kind, side), self.flips_to(kind)]))
                 if to_hand:
                     army.update(armies[1 - side] - {"king"})
+                if to_hand or self.definition["pieceDemotion"]:
                     army.update(kind for kind in self.kinds if self.flips_to(kind) in army)
         return armies

@@ -64,7 +64,39 @@ def _switches(default: bool, keys: str) -> dict[str, tuple[Reader, Any]]:
 
 _RESULT = values.one_of("win", "loss", "draw")
 
-# Key: (reader, default).
+_SWITCH = values.or_off(values.boolean, False)
+_REGION = values.or_off(values.region, NOWHERE)
+
+
+def _rule(*words: str) -> tuple[Reader, Any]:
+    return values.or_off(values.one_of(*words, "none"), "none"), "none"
+
+
+# Rules beyond a chess-like game, which take any word for "off". Key: (reader, default).
+MECHANICS: dict[str, tuple[Reader, Any]] = {
+    "wallingRule": _rule("duck", "static", "arrow", "past", "edge"),
+    "flipEnclosedPieces": _rule("reversi", "ataxx", "quadwrangle"),
+    "countingRule": _rule("makruk", "asean"),
+    "chasingRule": _rule("axf"),
+    "petrifyOnCaptureTypes": (values.or_off(values.pieces, ()), ()),
+    "enclosingDropStart": (_REGION, NOWHERE),
+    "diagonalLines": (_REGION, NOWHERE),
+    **_sides("pass", _SWITCH, False),
+    **_sides("passOnStalemate", _SWITCH, False),
+    **dict.fromkeys(
+        (
+            *("piecePromotionOnCapture", "pieceDemotion", "dropPromoted", "gating"),
+            *("seirawanGating", "castlingDroppedPiece", "dropOppositeColoredBishop"),
+            *("makpongRule", "bikjangRule", "dupleCheck", "stalematePieceCount"),
+            *("flagPieceBlockedWin", "flagPieceSafe", "adjudicateFullBoard"),
+        ),
+        (_SWITCH, False),
+    ),
+}
+
+# Fairy-Stockfish's own variants can drop without a hand, but it has no key for that.
+BUILT_IN_ONLY = "freeDrops"
+
 SETTINGS: dict[str, tuple[Reader, Any]] = {
     "maxRank": (values.rank, 8),
     "maxFile": (values.file, 8),
@@ -128,6 +160,9 @@ SETTINGS: dict[str, tuple[Reader, Any]] = {
         nFoldValueAbsolute perpetualCheckIllegal shogiPawnDropMateIllegal extinctionClaim
         extinctionPseudoRoyal flagMove checkCounting flyingGeneral""",
     ),
+    **MECHANICS,
+    **_sides("wallingRegion", _REGION, EVERYWHERE),
+    BUILT_IN_ONLY: (values.boolean, False),
 }
 
 # Rules that the rule language cannot say. Their keys may only be switched off.
@@ -136,42 +171,22 @@ LACKING = {
     for keys, rule in {
         "twoBoards": "play on two boards",
         "sittuyinPromotion": "promotion as in sittuyin",
-        "piecePromotionOnCapture": "promotion only by capture",
-        "pieceDemotion": "demotion",
         "blastImmuneTypes": "pieces that survive their own explosion",
         "mutuallyImmuneTypes": "pieces that cannot capture their own kind",
-        "petrifyOnCaptureTypes petrifyBlastPieces": "pieces that turn into walls",
-        "castlingDroppedPiece": "castling with dropped pieces",
+        "petrifyBlastPieces": "explosions that leave walls all around",
         "oppositeCastling": "castling that depends on the opponent's",
         "castlingWins": "winning by castling",
-        "enclosingDropStart flipEnclosedPieces": "enclosing pieces",
-        "dropOppositeColoredBishop": "drops limited by the colour of the square",
-        "dropPromoted": "dropping promoted pieces",
-        "gating seirawanGating": "gating",
         "cambodianMoves": "the first moves of Cambodian chess",
-        "wallingRule wallingRegion wallingRegionWhite wallingRegionBlack wallOrMove": "walls",
-        "diagonalLines": "the palace lines of janggi",
-        "pass passWhite passBlack": "passing",
-        "passOnStalemate passOnStalemateWhite passOnStalemateBlack": "passing",
-        "makpongRule": "a king that may not flee from check",
-        "bikjangRule": "facing kings as in janggi",
+        "wallOrMove": "a wall in place of a move",
         "moveRepetitionIllegal": "repeating a move",
-        "chasingRule": "chasing",
-        "stalematePieceCount": "deciding stalemate by the number of pieces",
         "shatarMateRule": "mate as in shatar",
-        "dupleCheck": "check to several kings at once",
-        "flagPieceBlockedWin": "winning in a blocked goal",
-        "flagPieceSafe": "a goal that counts only when safe",
         "connectRegion1White connectRegion2White": "connecting two regions",
         "connectRegion1Black connectRegion2Black": "connecting two regions",
         "connectNxN": "making a square",
         "collinearN": "rows with gaps",
-        "adjudicateFullBoard": "ending on a full board",
-        "countingRule": "counting as in makruk",
     }.items()
     for key in keys.split()
 }
-SWITCHED_OFF = ("false", "none", "-", "0")
 
 # They change how an engine draws or evaluates the game, not its rules.
 IGNORED = ("variantTemplate", "pieceToCharTable", "pocketSize", "pieceValueMg", "pieceValueEg")
@@ -181,7 +196,8 @@ def _both(*keys: str) -> tuple[str, ...]:
     return tuple(key + side for key in keys for side in SIDES)
 
 
-# Keys that stand for others. A later one overrides an earlier one, and SETTINGS override all.
+# Keys that stand for others. A later one overrides an earlier one, and SETTINGS override all
+# but wallingRegion.
 SHORTHANDS = {
     "whiteFlag": ("flagRegionWhite",),
     "blackFlag": ("flagRegionBlack",),
@@ -201,6 +217,9 @@ SHORTHANDS = {
             "nMoveRuleTypes",
             "flagPiece",
             "flagRegion",
+            "pass",
+            "passOnStalemate",
+            "wallingRegion",
         )
     },
 }
@@ -211,6 +230,9 @@ CONVERTED = ("promotionRank", "doubleStepRank", "doubleStepRankMin", "dropOnTop"
 # Every key, in the order in which a section's keys are applied.
 ORDER = tuple(
     dict.fromkeys(
-        ("maxRank", "maxFile", *KINDS, *CONVERTED, *SHORTHANDS, *SETTINGS, *LACKING, *IGNORED)
+        (
+            *("maxRank", "maxFile", *KINDS, *CONVERTED, *_both("wallingRegion")),
+            *(*SHORTHANDS, *SETTINGS, *LACKING, *IGNORED),
+        )
     )
 )

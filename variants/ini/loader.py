@@ -7,7 +7,7 @@ from pathlib import Path
 from variants.building import builtin_variant
 from variants.errors import VariantError
 from variants.ini.catalogue import Catalogue, built_in, resolve
-from variants.ini.sections import Section
+from variants.ini.sections import BUILT_IN, Section
 from variants.ini.translate import translate
 from variants.language import reader
 from variants.language.document import Document
@@ -19,6 +19,7 @@ from variants.variant import Variant
 # never its rules.
 _RELATIVES = {
     "3check": "three-check",
+    "flipello": "othello",
     "kingofthehill": "king-of-the-hill",
     "losalamos": "los-alamos",
     "nocastle": "no-castling",
@@ -43,10 +44,12 @@ def _load(catalogue: Catalogue, name: str | None) -> Variant:
     chain = catalogue.chain(catalogue.find(name))
     relative = _relative(chain)
     parent = builtin_variant(relative) if relative else None
-    own = [section for section in chain if section.header.file != built_in().label]
+    own = [section for section in chain if section.header.file != BUILT_IN]
+    has_mechanics = resolve(chain).has_mechanics
     for depth in reversed(range(1, min(len(own), _NEAREST_PARENTS))):
         with suppress(VariantError):  # a parent may be a template that is no game by itself
-            parent = _variant(chain[depth:], parent)
+            if has_mechanics or not resolve(chain[depth:]).has_mechanics:
+                parent = _variant(chain[depth:], parent)
     return _variant(chain, parent)
 
 
@@ -69,11 +72,20 @@ def section_to_toml(catalogue: Catalogue, name: str | None) -> str:
 
 
 def _relative(chain: list[Section]) -> str | None:
-    names = [section.name for section in chain if section.header.file == built_in().label]
-    nearest = _RELATIVES.get(names[0], names[0]) if names else None
-    if nearest in reader.builtin_names():
-        return nearest
+    """A section without mechanics has no ancestor that has them, so that stored families hold."""
+    names = [_RELATIVES.get(it.name, it.name) for it in chain if it.header.file == BUILT_IN]
+    if names and names[0] in reader.FIRST_NAMES:
+        return names[0]
+    later = [name for name in names if name in set(reader.builtin_names()) - reader.FIRST_NAMES]
+    if later and resolve(chain).has_mechanics:
+        return later[0]
     return "classical" if "chess" in names else None
+
+
+def _description(section: Section) -> str:
+    if section.header.file == BUILT_IN:
+        return f"The variant that Fairy-Stockfish calls {section.name}, played by its rules."
+    return f"Imported from {Path(section.header.file).name}."
 
 
 def _variant(chain: list[Section], parent: Variant | None) -> Variant:
@@ -90,7 +102,7 @@ def _variant(chain: list[Section], parent: Variant | None) -> Variant:
         variant = Variant(
             section.name,
             rules,
-            description=f"Imported from {Path(section.header.file).name}.",
+            description=_description(section),
             ancestors=(parent.name, *parent.ancestors) if parent else (),
             parents=(parent,) if parent else (),
         )

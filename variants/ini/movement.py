@@ -2,29 +2,32 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import combinations
 from math import gcd
 from typing import Any
 
 from variants.ini import dialect
 from variants.ini.game import BOTH, Game, by_side
+from variants.ini.sections import BUILT_IN
 from variants.ini.values import NOWHERE, Squares
 from variants.language.betza import Step, Vector
 from variants.schema import BLACK, WHITE, ExtraMoves
 
 _DOUBLE_STEP = next(iter(dialect.read("fmnD")))
 _TRIPLE_STEP = _DOUBLE_STEP._replace(ranks=3)
+_ALONG_DIAGONALS = {"wazir": "F", "soldier": "fF", "rook": "B", "janggiCannon": "pB"}
 
 
-def movement(game: Game, kind: str) -> dict[str, Any]:
+def movement(game: Game, kind: str, *, captures: bool) -> dict[str, Any]:
     """The keys of `Piece` that say how it moves."""
     definition = game.definition
-    if kind == "janggiCannon":
-        raise definition.error("a cannon that other cannons block is not supported", kind)
     resets = by_side(lambda side: kind in definition.of("nMoveRuleTypes", side))
-    keys: dict[str, Any] = {"resets_clock": resets, "extra_moves": {}}
+    keys: dict[str, Any] = {"resets_clock": resets, "extra_moves": _diagonal_moves(game, kind)}
+    keys["hops_own_kind"] = kind != "janggiCannon"
     if kind == "pawn":
         return keys | _pawn(game)
     plain = {step for step in game.steps[kind] if not step.first_move}
+    plain = {step for step in plain if captures or not step.captures}
     first = {step._replace(first_move=False) for step in game.steps[kind] if step.first_move}
 
     def add(name: str, steps: set[Step], **more: Any) -> None:
@@ -38,7 +41,7 @@ def movement(game: Game, kind: str) -> dict[str, Any]:
     if kind == "soldier" and definition["soldierPromotionRank"] > 1:
         sideways = {step for step in plain if step.files}
         plain -= sideways
-        add("sideways", sideways, origin=game.region(lambda side: _soldier_zone(game, side)))
+        add("sideways", sideways, origin=game.region(lambda side: soldier_zone(game, side)))
     if resets:
         reversible = {step for step in plain if _is_reversible(game, kind, step)}
         plain -= reversible
@@ -56,6 +59,33 @@ def movement(game: Game, kind: str) -> dict[str, Any]:
         )
     )
     return keys
+
+
+def _diagonal_moves(game: Game, kind: str) -> dict[str, ExtraMoves]:
+    definition = game.definition
+    lines = definition.board & definition["diagonalLines"]
+    # A king that the user's file gives the same moves is no wazir to Fairy-Stockfish.
+    is_wazir = definition.moves[kind] == "W" and definition.lines[kind].file == BUILT_IN
+    moves = _ALONG_DIAGONALS.get("wazir" if kind == "king" and is_wazir else kind)
+    if not (lines and moves):
+        return {}
+    if "B" in moves and is_broken(lines, straight=False):
+        raise definition.error(
+            f"Fairy-Stockfish would let the {kind} ride over a gap in a diagonal, "
+            "which is not supported",
+            "diagonalLines",
+        )
+    region = game.region(lambda side: lines)
+    return {"diagonals": ExtraMoves(moves=moves, origin=region, within=region)}
+
+
+def is_broken(squares: Squares, *, straight: bool) -> bool:
+    """Whether a diagonal, or with `straight` any line, leaves these squares and enters them again."""
+    return any(
+        not squares.issuperset(_shift((x, y), it, WHITE) for it in between((far - x, high - y)))
+        for (x, y), (far, high) in combinations(squares, 2)
+        if straight or (x != far and y != high)
+    )
 
 
 def _pawn(game: Game) -> dict[str, Any]:
@@ -77,11 +107,11 @@ def _pawn_origins(game: Game, side: int, step: Step) -> Squares:
     return frozenset(
         square
         for square in game.definition.region(key, side)
-        if closed.isdisjoint(_shift(square, offset, side) for offset in _between(step[:2]))
+        if closed.isdisjoint(_shift(square, offset, side) for offset in between(step[:2]))
     )
 
 
-def _soldier_zone(game: Game, side: int) -> Squares:
+def soldier_zone(game: Game, side: int) -> Squares:
     ranks, first = game.definition["maxRank"], game.definition["soldierPromotionRank"]
     return frozenset(
         (x, y) for x, y in game.definition.board if (y + 1 if side == WHITE else ranks - y) >= first
@@ -93,7 +123,7 @@ def _shift(square: Vector, offset: Vector, side: int) -> Vector:
     return square[0] + sign * offset[0], square[1] + sign * offset[1]
 
 
-def _between(offset: Vector) -> list[Vector]:
+def between(offset: Vector) -> list[Vector]:
     """The squares on the way, if it is straight or diagonal."""
     distance = gcd(*offset)
     x, y = offset[0] // distance, offset[1] // distance
@@ -171,11 +201,11 @@ def passed_squares(game: Game, kind: str, side: int) -> Squares:
     found: set[Vector] = set()
     for step, origins in starts.items():
         passed = allowed & {
-            _shift(square, between, side)
+            _shift(square, way, side)
             for square in origins
             for offset in dialect.offsets(step)
             if _shift(square, offset, side) in ends
-            for between in _between(offset)
+            for way in between(offset)
         }
         if passed and kind != "pawn":
             _check_passing(game, kind, step, restricted=allowed != definition.board)
@@ -201,9 +231,9 @@ def can_pass(game: Game, side: int) -> bool:
 
 def _check_passing(game: Game, kind: str, step: Step, restricted: bool) -> None:
     others = _reach(other for other in game.steps[kind] if not other.first_move)
-    if step.hop or (step.reach == 1 and not step.lame and len(_between(step[:2])) > 1):
+    if step.hop or (step.reach == 1 and not step.lame and len(between(step[:2])) > 1):
         cause = "that hops, or jumps two squares,"
-    elif any(_between(offset) and offset in others for offset in dialect.offsets(step)):
+    elif any(between(offset) and offset in others for offset in dialect.offsets(step)):
         cause = "to a square that the piece also reaches otherwise"
     elif restricted and (step.files or step.ranks < 0):
         cause = "that is not straight ahead, within a limited enPassantRegion,"

@@ -6,6 +6,7 @@ from variants.compiler.movement import reaches
 from variants.ini import movement
 from variants.ini.game import BOTH, Game, by_side
 from variants.ini.keys import SIDES
+from variants.ini.mechanics import worth
 from variants.ini.royalty import royalty
 from variants.ini.values import NOWHERE, Squares, ranks
 from variants.schema import WHITE, Piece, Rules
@@ -13,17 +14,37 @@ from variants.schema import WHITE, Piece, Rules
 
 def piece(game: Game, kind: str) -> Piece:
     definition = game.definition
+    royal, petrifies = royalty(game, kind), _petrifies(game, kind)
+    if petrifies and (kind in ("king", "pawn") and royal or "royal_up_to" in royal):
+        message = "of royal pieces, only one that is pseudo-royal all game long can be listed"
+        raise definition.error(message, "petrifyOnCaptureTypes")
     return Piece(
         letter=definition.letters[kind],
         pawn=game.name(kind) == "pawn",
         region=game.region(lambda side: game.mobility(kind, side)),
         promotion_limit=definition["promotionLimit"].get(kind) or None,
         survives_explosions=definition["blastOnCapture"] and kind == "pawn",
-        **movement.movement(game, kind),
+        petrifies=petrifies and not royal,
+        **movement.movement(game, kind, captures=not (petrifies and royal)),
         **_promotion(game, kind),
-        **(_drops(game, kind) if definition["pieceDrops"] else {}),
-        **royalty(game, kind),
+        **(_drops(game, kind) if game.has_hands else {}),
+        **royal,
+        **worth(game, kind),
     )
+
+
+def _petrifies(game: Game, kind: str) -> bool:
+    """Fairy-Stockfish asks this both of the capturing piece and of what it promotes to."""
+    definition = game.definition
+    listed = definition["petrifyOnCaptureTypes"]
+    matters = kind in game.present and (kind in listed or definition["blastOnCapture"])
+    for other in [game.flips_to(kind), *(it for side in BOTH for it in game.choices(kind, side))]:
+        if matters and other and (other in listed) != (kind in listed):
+            raise definition.error(
+                f"the {game.name(kind)} promotes to the {game.name(other)}. List both or neither",
+                "petrifyOnCaptureTypes",
+            )
+    return kind in listed
 
 
 def _promotion(game: Game, kind: str) -> dict[str, Any]:
@@ -46,6 +67,8 @@ def _promotion(game: Game, kind: str) -> dict[str, Any]:
         "flips_to": target and game.name(target),
         "promotion_zone": game.region(lambda side: definition.of("promotionRegion", side)),
         "must_promote": mandatory,
+        "promotes_on_capture": bool(target) and definition["piecePromotionOnCapture"],
+        "flips_back": bool(target) and definition["pieceDemotion"],
     }
 
 
@@ -160,7 +183,7 @@ def allow_stranded(game: Game, pieces: dict[str, Piece]) -> bool:
 def _drop_region(game: Game, kind: str, side: int) -> Squares:
     definition = game.definition
     no_room = kind == definition["dropNoDoubled"] and definition["dropNoDoubledCount"] == 0
-    if no_room or not definition["pieceDrops"]:
+    if no_room or not game.has_hands:
         return NOWHERE
     region = definition.region("dropRegion", side)
     first_rank = ranks(1 if side == WHITE else definition["maxRank"])
@@ -180,4 +203,11 @@ def _drops(game: Game, kind: str) -> dict[str, Any]:
         keys["drop_file_limit"] = definition["dropNoDoubledCount"] or None
     if kind == "shogiPawn" and definition["shogiPawnDropMateIllegal"] and "king" in game.kinds:
         keys["drop_mate"] = "dropper-loses"
+    keys["unlimited"] = game.has_endless_hands
+    keys["drop_on_both_colours"] = kind == "bishop" and definition["dropOppositeColoredBishop"]
+    if definition["dropPromoted"] and (target := game.flips_to(kind)):
+        if any(game.mobility(kind, side) != game.mobility(target, side) for side in BOTH):
+            message = f"{kind} and {target} must have the same mobility region for this"
+            raise definition.error(message, "dropPromoted")
+        keys["drop_flipped"] = True
     return keys

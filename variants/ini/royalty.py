@@ -6,6 +6,7 @@ from variants.ini import movement
 from variants.ini.game import BOTH, Game
 from variants.ini.keys import SIDES
 from variants.ini.values import ANY_PIECE
+from variants.schema import Piece
 
 
 def pseudo_royals(game: Game) -> list[str]:
@@ -31,25 +32,42 @@ def royalty(game: Game, kind: str) -> dict[str, Any]:
     limit = definition["extinctionPieceCount"] + 1
     if _is_always_royal(game, kind, limit):
         return {"royal": True}
-    promoted = any(kind in game.choices(k, side) for side in BOTH for k in game.armies[side])
-    dropped = definition["pieceDrops"] and (
+    dropped = game.has_hands and (
         definition["capturesToHand"] or any(game.start.hands[side, kind] for side in BOTH)
     )
-    promoted |= any(game.flips_to(other) == kind for other in game.kinds)
-    flips = game.flips_to(kind) or any(game.choices(kind, side) for side in BOTH)
-    if promoted or dropped or flips or definition["blastOnCapture"]:
+    promotes = game.flips_to(kind) or any(game.choices(kind, side) for side in BOTH)
+    if _is_flipped_to(game, kind):
+        # Fairy-Stockfish never asks whether a piece is safe on the move that makes it royal.
+        is_first = limit > 1 or not all(game.start.count(side, kind) for side in BOTH)
+        promotes = promotes or is_first or definition["pieceDemotion"]
+    if dropped or promotes or definition["blastOnCapture"]:
         raise definition.error(
             f"{kind} is pseudo-royal only at times, and that is not supported for a piece that "
-            "is dropped, explodes, or takes part in promotion",
+            "is dropped, explodes, promotes, or becomes royal by promotedPieceType",
             *("extinctionPseudoRoyal", "extinctionPieceTypes"),
         )
     return {"royal": True, "royal_up_to": limit}
+
+
+def royal_rules(game: Game, pieces: dict[str, Piece]) -> dict[str, Any]:
+    """The keys of `Rules` on sides with several royal pieces."""
+    at_times = [kind for kind in pseudo_royals(game) if pieces[game.name(kind)].royal_up_to]
+    return {
+        "duple_check": bool(at_times) and game.definition["dupleCheck"],
+        "flips_escape_check": not any(_is_flipped_to(game, kind) for kind in at_times),
+    }
+
+
+def _is_flipped_to(game: Game, kind: str) -> bool:
+    return any(game.flips_to(other) == kind for other in game.kinds)
 
 
 def _is_always_royal(game: Game, kind: str, limit: int) -> bool:
     """Whether no side can have more than `limit`, and the piece is royal from start to end."""
     royals = [*pseudo_royals(game), "king"]
     sources = [other for other in game.kinds if game.flips_to(other) == kind]
+    if game.definition["pieceDemotion"]:
+        sources += filter(None, [game.flips_to(kind)])
     if not {*sources, game.flips_to(kind) or kind} <= set(royals):
         return False
     for side in BOTH:
@@ -71,8 +89,6 @@ def _check_king(game: Game) -> None:
                 "Use commoners with `extinctionPseudoRoyal = true`",
                 *("startFen", "promotedPieceType"),
             )
-        if game.start.hands[side, "king"]:
-            raise definition.error("a king in hand is not supported", "startFen")
     if not any("king" in army for army in game.armies):
         return
     if definition["blastOnCapture"]:
@@ -106,9 +122,14 @@ def _check_false_checks(game: Game, key: str) -> None:
             region = origins = game.mobility(kind, side)
             if any(kind in (game.flips_to(it), *game.choices(it, side)) for it in army):
                 origins |= definition.region("promotionRegion", side)
-            beyond = game.mobility("king", 1 - side) - region
+            if key == "dropChecks":
+                origins = region & definition.region("dropRegion", side)
+            king = game.mobility("king", 1 - side)
             young = kind == "soldier" and definition["soldierPromotionRank"] > 1
-            if young or movement.aims_at(game, kind, side, origins, beyond):
+            if young and key == "dropChecks":
+                home = origins - movement.soldier_zone(game, side)
+                young = movement.aims_at(game, kind, side, home, king)
+            if young or movement.aims_at(game, kind, side, origins, king - region):
                 raise definition.error(
                     f"Fairy-Stockfish would see checks by the {kind} on squares that it cannot "
                     "move to, and that is not supported",

@@ -10,6 +10,7 @@ from variants.schema import MAX_TEXT
 from variants.text import excerpt
 
 MAX_SECTIONS = 2_000
+BUILT_IN = "Fairy-Stockfish's built-in variants"  # what messages call parents.ini
 
 _HEADER = re.compile(r"\[([^\[\]:]*)(?::([^\[\]:]*))?\]")
 _KEYS = {key.lower(): key for key in keys.ORDER}

@@ -8,7 +8,7 @@ from typing import Any
 from variants.errors import VariantError
 from variants.ini.definition import Definition
 from variants.ini.keys import SIDES
-from variants.ini.values import FILE_LETTERS, Square
+from variants.ini.values import FILE_LETTERS, Square, Squares
 from variants.schema import BLACK, WHITE
 
 _FIELDS = re.compile(
@@ -27,9 +27,10 @@ _ON_RANK = re.compile(r"(?P<gap>[0-9]{1,2})|(?P<flipped>\+)?(?P<letter>[a-zA-Z])
 class Start:
     fen: str
     board: dict[Square, tuple[int, str]]  # side and kind
+    walls: Squares
     hands: Counter[tuple[int, str]]
     black_first: bool
-    can_castle: bool
+    castlers: frozenset[int]  # the sides that have a right to
     checks: tuple[int, ...]  # that each side has to give
 
     def count(self, side: int, kind: str) -> int:
@@ -47,25 +48,34 @@ def read(definition: Definition) -> Start:
         )
     rows, hand = fields["board"].split("/"), (fields["hand"] or "").strip("-")
     spare_row = len(rows) == definition["maxRank"] + 1 and re.fullmatch("[a-zA-Z]*", rows[-1])
-    if spare_row and definition["pieceDrops"] and fields["hand"] is None:
+    has_hands = definition["pieceDrops"] or definition["seirawanGating"]
+    if spare_row and has_hands and fields["hand"] is None:
         hand = rows.pop()  # the hands, written as one more rank
-    board = _read_board(definition, rows)
+    board, walls = _read_board(definition, rows)
     hands = Counter(_piece(definition, letter) for letter in hand)
-    if hands and not definition["pieceDrops"]:
+    if hands and not has_hands:
         message = "the start position has pieces in hand. Set `pieceDrops = true`, or remove them"
         raise _error(definition, message, "pieceDrops")
-    rights = _castling_rights(definition, board, fields["rights"] or "-")
+    rights, gates = fields["rights"] or "-", ""
+    if definition["seirawanGating"]:
+        rights, gates = _part_gates(definition, board, hands, rights)
+    rights = _castling_rights(definition, board, rights)
+    if definition["seirawanGating"] and rights.strip("KQkq"):
+        raise _error(definition, "with gating, only the outermost rooks can castle")
     clock, move = fields["clock"] or "0", fields["move"] or "1"
     if fields["rights"] and not fields["passed"]:
         # With the en passant field left out, Fairy-Stockfish takes the last number for the clock.
+        if int(clock) and definition["countingRule"] != "none":
+            raise _error(definition, "a start with a count that is running is not supported")
         clock, move = fields["move"] or "0", "1"
     placement = "/".join(rows)
-    if definition["pieceDrops"] or definition["capturesToHand"]:
+    if has_hands or definition["capturesToHand"]:
         placement += f"[{hand}]"
     turn = fields["turn"] or "w"
-    rest = [turn, rights or "-", fields["passed"] or "-", clock, str(max(int(move), 1))]
+    rest = [turn, rights + gates or "-", fields["passed"] or "-", clock, str(max(int(move), 1))]
     checks = _checks(definition, fields)
-    return Start(" ".join([placement, *rest]), board, hands, turn == "b", bool(rights), checks)
+    castlers = frozenset(int(letter.islower()) for letter in rights)
+    return Start(" ".join([placement, *rest]), board, walls, hands, turn == "b", castlers, checks)
 
 
 def _error(definition: Definition, message: str, *suspects: str) -> VariantError:
@@ -96,12 +106,15 @@ def _piece(definition: Definition, letter: str) -> tuple[int, str]:
     raise _error(definition, message)
 
 
-def _read_board(definition: Definition, rows: list[str]) -> dict[Square, tuple[int, str]]:
+def _read_board(
+    definition: Definition, rows: list[str]
+) -> tuple[dict[Square, tuple[int, str]], Squares]:
+    """The pieces and the walls."""
     files, ranks = definition["maxFile"], definition["maxRank"]
     if len(rows) != ranks:
         message = f"the start position has {len(rows)} ranks, but maxRank is {ranks}"
         raise _error(definition, message, "maxRank")
-    board = {}
+    board, walls = {}, set()
     for rank, row in enumerate(reversed(rows)):
         file = 0
         for item in _ON_RANK.finditer(row):
@@ -114,20 +127,49 @@ def _read_board(definition: Definition, rows: list[str]) -> dict[Square, tuple[i
                     definition["promotedPieceType"][kind] if item["flipped"] else kind,
                 )
             elif item[0] == "*":
-                raise _error(definition, "walls (*) are not supported")
+                walls.add((file, rank))
             elif not item["gap"]:
                 raise _error(definition, f"`{item[0]}` has no meaning in a start position")
             file += int(item["gap"] or 1)
         if file != files:
             message = f"rank {rank + 1} of the start position has {file} squares"
             raise _error(definition, f"{message}, but maxFile is {files}", "maxFile")
-    return board
+    return board, frozenset(walls)
+
+
+def _part_gates(
+    definition: Definition, board: dict[Square, Any], hands: Counter[Any], field: str
+) -> tuple[str, str]:
+    """The castling rights, and the files that have a gate."""
+    rights, gates = re.sub("[^KQkq]", "", field), re.sub("[KQkq-]", "", field)
+    for side in {int(letter.islower()) for letter in gates}:
+        if not definition["capturesToHand"] and side not in (owner for owner, _ in hands):
+            raise _error(definition, f"{SIDES[side]} has gates, but no piece in hand")
+        rank = castling_rank(definition, side)
+        king = side, definition.of("castlingKingPiece", side)
+        files = [ord(it.lower()) - ord("a") for it in gates if it.islower() == side]
+        is_named = any(board.get((file, rank)) == king for file in files)
+        if is_named and definition["castling"] and not any(it.islower() == side for it in rights):
+            message = "with gating, write the castling rights as K and Q, or set `castling = false`"
+            raise _error(definition, message)
+    return rights or "-", gates
+
+
+def castling_rank(definition: Definition, side: int) -> int:
+    """From 0."""
+    rank: int = definition["castlingRank"]
+    return rank - 1 if side == WHITE else int(definition["maxRank"] - rank)
 
 
 def _castling_rights(definition: Definition, board: dict[Square, Any], field: str) -> str:
     if not definition["castling"] or field == "-":
         return ""
     rights = [_castling_right(definition, board, letter) for letter in field]
+    check_castling_fits(definition)
+    return "".join(dict.fromkeys(rights))
+
+
+def check_castling_fits(definition: Definition) -> None:
     left, right = definition["castlingQueensideFile"], definition["castlingKingsideFile"]
     if not left <= right <= definition["maxFile"] or right == 1 or left == definition["maxFile"]:
         raise definition.error(
@@ -135,7 +177,6 @@ def _castling_rights(definition: Definition, board: dict[Square, Any], field: st
             "castlingKingsideFile to where the king lands, or set `castling = false`",
             *("castlingQueensideFile", "castlingKingsideFile", "maxFile"),
         )
-    return "".join(dict.fromkeys(rights))
 
 
 def _castling_right(definition: Definition, board: dict[Square, Any], letter: str) -> str:
@@ -144,8 +185,7 @@ def _castling_right(definition: Definition, board: dict[Square, Any], letter: st
     king, rook_kinds = (
         definition.of(key, side) for key in ("castlingKingPiece", "castlingRookPieces")
     )
-    rank = definition["castlingRank"] - 1
-    rank = rank if side == WHITE else definition["maxRank"] - 1 - rank
+    rank = castling_rank(definition, side)
     home = {
         x: kind for (x, y), (owner, kind) in sorted(board.items()) if (y, owner) == (rank, side)
     }

@@ -2,20 +2,31 @@
 
 from typing import Any
 
-from variants.ini import movement, pieces
+from variants.ini import conflicts, pieces, start
 from variants.ini.definition import Definition
 from variants.ini.endings import endings
 from variants.ini.game import BOTH, Game, by_side
 from variants.ini.keys import mobility_key
-from variants.ini.royalty import sees_checks
-from variants.ini.values import FILE_LETTERS
+from variants.ini.mechanics import mechanics
+from variants.ini.royalty import royal_rules, sees_checks
+from variants.ini.values import FILE_LETTERS, NOWHERE
 from variants.schema import Rules
+
+_DROP_PLACES = {
+    "none": "anywhere",
+    "top": "anywhere",
+    "reversi": "enclosing",
+    "ataxx": "beside-own",
+    "snort": "clear-of-enemy",
+}
 
 
 def translate(definition: Definition) -> Rules:
     _check(definition)
     game = Game(definition)
+    conflicts.check(game)
     army = {game.name(kind): pieces.piece(game, kind) for kind in game.kinds}
+    may_face = not (definition["flyingGeneral"] and sees_checks(game, "flyingGeneral"))
     return Rules(
         files=definition["maxFile"],
         ranks=definition["maxRank"],
@@ -25,13 +36,17 @@ def translate(definition: Definition) -> Rules:
         en_passant=game.region(lambda side: definition.of("enPassantRegion", 1 - side)),
         en_passant_promotes=pieces.en_passant_promotes(game),
         allow_stranded=pieces.allow_stranded(game, army),
-        royals_may_face=_kings_may_face(game),
+        promotion_resets_clock=not definition["pieceDemotion"],
+        royals_may_face=may_face,
+        castling_past_facing=may_face or not game.can_castle,
         allow_checks=definition["checking"] or not sees_checks(game, "checking"),
         must_capture=definition["mustCapture"],
         explosions=definition["blastOnCapture"],
         **_castling(game),
         **_drops(game),
         **endings(game),
+        **royal_rules(game, army),
+        **mechanics(game),
     )
 
 
@@ -39,6 +54,9 @@ def _check(definition: Definition) -> None:
     for key, rule in definition.lacking.items():
         off = "" if definition.is_own(key) else ". Switch it off here, to play without it"
         raise definition.error(f"not supported: there is no rule for {rule}{off}", key)
+    if definition["gating"] != definition["seirawanGating"]:
+        message = "gating and seirawanGating are supported only together. Set both, or neither"
+        raise definition.error(message, "gating", "seirawanGating")
     if not definition.letters:
         name = definition.header.text[1:-1].partition(":")[0].strip()
         raise definition.header.error(
@@ -47,24 +65,13 @@ def _check(definition: Definition) -> None:
         )
 
 
-def _kings_may_face(game: Game) -> bool:
-    if not game.definition["flyingGeneral"] or not sees_checks(game, "flyingGeneral"):
-        return True
-    if game.start.can_castle or any(movement.can_pass(game, side) for side in BOTH):
-        raise game.definition.error(
-            "not supported together with castling or en passant, for which Fairy-Stockfish has "
-            "other rules on facing kings. Set `castling = false` and `enPassantRegion = -`",
-            "flyingGeneral",
-        )
-    return False
-
-
 def _castling(game: Game) -> dict[str, Any]:
     definition = game.definition
-    if not game.start.can_castle:
+    if not game.can_castle:
         return {}
     kings = [definition.of("castlingKingPiece", side) for side in BOTH]
     _check_landings(game)
+    drop_file = _castling_drop_file(game) if game.castles_dropped else None
     kings = [kind for kind in kings if kind in game.kinds]
     return {
         "castling": True,
@@ -76,16 +83,32 @@ def _castling(game: Game) -> dict[str, Any]:
         "castling_queenside_file": FILE_LETTERS[definition["castlingQueensideFile"] - 1],
         "castling_kingside_file": FILE_LETTERS[definition["castlingKingsideFile"] - 1],
         "castling_notation": "king-to-rook" if definition["chess960"] else "king-move",
+        "castling_drop_file": drop_file,
     }
+
+
+def _castling_drop_file(game: Game) -> str:
+    definition = game.definition
+    start.check_castling_fits(definition)
+    file = definition["castlingKingFile"]
+    landings = definition["castlingQueensideFile"], definition["castlingKingsideFile"]
+    for side in BOTH:
+        king, army = definition.of("castlingKingPiece", side), game.armies[side]
+        if king not in army or (king != "king" and "king" in army):
+            cause = "each side needs its castlingKingPiece, which is the king if it has one"
+        elif file in landings and not definition["chess960"]:
+            cause = "the king would castle without moving. Change castlingKingFile"
+        else:
+            continue
+        raise definition.error(cause, "castlingDroppedPiece", "castlingKingFile")
+    return str(FILE_LETTERS[file - 1])
 
 
 def _check_landings(game: Game) -> None:
     definition = game.definition
-    rights = game.start.fen.split()[2]
     left, right = definition["castlingQueensideFile"] - 1, definition["castlingKingsideFile"] - 1
-    for side in {int(letter.islower()) for letter in rights}:
-        rank = definition["castlingRank"] - 1
-        rank = definition["maxRank"] - 1 - rank if side else rank
+    for side in BOTH if game.castles_dropped else game.start.castlers:
+        rank = start.castling_rank(definition, side)
         rooks = set(definition.of("castlingRookPieces", side)) & game.armies[side]
         landings = dict.fromkeys(sorted(rooks), (left + 1, right - 1))
         landings[definition.of("castlingKingPiece", side)] = (left, right)
@@ -106,8 +129,14 @@ def _drops(game: Game) -> dict[str, Any]:
     }
     if not definition["pieceDrops"]:
         return keys
-    if definition["enclosingDrop"] not in ("none", "top"):
-        raise definition.error("of these rules only `top` is supported", "enclosingDrop")
+    where = definition["enclosingDrop"]
+    if where not in _DROP_PLACES:
+        message = "of these rules only top, reversi, ataxx and snort are supported"
+        raise definition.error(message, "enclosingDrop")
+    first = NOWHERE if where == "none" else definition["enclosingDropStart"]
+    if first and (where == "top" or not first <= definition.board):
+        message = "these squares must lie on the board, and do not go with `enclosingDrop = top`"
+        raise definition.error(message, "enclosingDropStart", "maxRank", "maxFile")
     if definition["mustDrop"] and definition["mustDropType"] not in ("*", None):
         raise definition.error("forcing one kind of drop only is not supported", "mustDropType")
     if definition["mustDrop"] and definition["mustCapture"]:
@@ -117,5 +146,7 @@ def _drops(game: Game) -> dict[str, Any]:
         "drops": True,
         "must_drop": definition["mustDrop"],
         "drop_checks": definition["dropChecks"] or not sees_checks(game, "dropChecks"),
-        "gravity": definition["enclosingDrop"] == "top",
+        "gravity": where == "top",
+        "drop_where": _DROP_PLACES[where],
+        "first_drops": game.region(lambda side: first),
     }

@@ -8,6 +8,7 @@ from variants.schema import MAX_FILES, MAX_RANKS
 
 FILE_LETTERS = "abcdefghijkl"
 ANY_PIECE = "*"
+SWITCHED_OFF = ("false", "none", "-", "0")
 
 # (file, rank), both from 0. Regions are kept on the largest board, because a child may enlarge
 # the board that it inherits them for.
@@ -42,6 +43,11 @@ def one_of(*words: str) -> Reader:
 
 def boolean(value: str, letters: Letters) -> bool:
     return bool(one_of("true", "false")(value, letters) == "true")
+
+
+def or_off(read: Reader, off: Any) -> Reader:
+    """As `read`, but any word for "off" gives that value."""
+    return lambda value, letters: off if value.lower() in SWITCHED_OFF else read(value, letters)
 
 
 def number(lowest: int, highest: int) -> Reader:

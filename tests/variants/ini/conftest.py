@@ -8,6 +8,10 @@ from collections import Counter
 import pyffish
 import pytest
 
+from variants.schema import places_walls
+
+PASS = re.compile(r"([a-l][0-9]+)\1")
+
 
 class Referee:
     """pyffish with the text of one ini file."""
@@ -38,46 +42,85 @@ class Referee:
         board, played = variant.board(fen), []
         game = (self._name(name), fen or pyffish.start_fen(self._name(name)), played)
         while True:
-            moves = sorted(move.uci() for move in board.legal_moves)
             outcome = board.outcome()
             last = outcome is not None or len(played) == plies
             if last or len(played) <= len(opening) or chance.randrange(every) == 0:
-                self._compare(board, moves, outcome, game, last)
+                self._compare(board, outcome, game, last)
             if last:
                 self.endings[outcome.termination.value if outcome else "unfinished"] += 1
                 return board
-            back = re.sub(r"(\w\d+)(\w\d+).*", r"\2\1", played[-2]) if len(played) > 1 else None
             if len(played) < len(opening):
-                move = opening[len(played)]
-            else:
-                move = back if back in moves and chance.random() < shuffling else None
-            played.append(move or chance.choice(moves))
-            board.push_uci(played[-1])
+                played.append(opening[len(played)])
+                board.push_uci(played[-1])
+                continue
+            moves = sorted(move.uci() for move in board.legal_moves)
+            back = re.sub(r"(\w\d+)(\w\d+).*", r"\2\1", played[-2]) if len(played) > 1 else None
+            is_back = back in moves and chance.random() < shuffling
+            played.append(_play_turn(board, back if is_back else chance.choice(moves), chance, game))
 
-    def _compare(self, board, moves, outcome, game, last):
+    def _compare(self, board, outcome, game, last):
         self.positions += 1
         where = f"{game[0]}: {board.fen()} after {' '.join(game[2])}"
-        theirs = sorted(pyffish.legal_moves(*game))
-        assert moves == theirs, (
-            f"ours {set(moves) - set(theirs)}, theirs {set(theirs) - set(moves)} in {where}"
+        turns = sorted(_turns(board))
+        theirs = sorted(_as_ours(pyffish.legal_moves(*game), turns))
+        assert turns == theirs, (
+            f"ours {set(turns) - set(theirs)}, theirs {set(theirs) - set(turns)} in {where}"
         )
-        over, value = pyffish.is_optional_game_end(*game) if moves else (True, None)
+        over, value = pyffish.is_optional_game_end(*game) if turns else (True, None)
         if value is None:
             value = pyffish.game_result(*game)
         if not over and outcome and outcome.termination.value == "insufficient-material":
             assert pyffish.has_insufficient_material(*game) == (True, True), where
         else:
-            for_white = (value > 0) - (value < 0) if board.turn else (value < 0) - (value > 0)
-            expected = (for_white + 1) / 2 if over else None
+            for_white = value if board.turn != board.is_mid_turn() else -value
+            expected = ((for_white > 0) - (for_white < 0) + 1) / 2 if over else None
             assert (outcome and outcome.white_score) == expected, f"{outcome} in {where}"
-        if last:
-            assert _essence(board.fen()) == _essence(pyffish.get_fen(*game)), where
+        if last and not board.is_mid_turn():
+            rules = board.variant.rules
+            assert _essence(board.fen(), rules) == _essence(pyffish.get_fen(*game), rules), where
 
 
-def _essence(fen):
+def _with_wall(move, wall):
+    """Fairy-Stockfish writes a move and its wall as one: e2e4,e4d5."""
+    return f"{move},{re.findall('[a-l][0-9]+', move)[1]}{wall.removeprefix('@')}"
+
+
+def _turns(board):
+    """Every whole turn. A move that ends the game has no wall."""
+    for move in list(board.legal_moves):
+        walls = []
+        if places_walls(board.variant.rules):
+            board.push(move)
+            walls = [_with_wall(move.uci(), wall.uci()) for wall in board.legal_moves]
+            board.pop()
+        yield from walls or ["pass" if move.is_pass else move.uci()]
+
+
+def _as_ours(theirs, turns):
+    final = set(turns).intersection(turn.partition(",")[0] for turn in theirs if "," in turn)
+    others = (turn for turn in theirs if turn.partition(",")[0] not in final)
+    return [*final, *("pass" if PASS.fullmatch(turn) else turn for turn in others)]
+
+
+def _play_turn(board, move, chance, game):
+    """With a random wall, if one is due. Returns the turn as Fairy-Stockfish writes it."""
+    if board.push_uci(move).is_pass:
+        return next(filter(PASS.fullmatch, pyffish.legal_moves(*game)), move)
+    if not board.is_mid_turn():
+        return move
+    if walls := sorted(wall.uci() for wall in board.legal_moves):
+        return _with_wall(move, board.push_uci(chance.choice(walls)).uci())
+    return next((it for it in pyffish.legal_moves(*game) if it.startswith(f"{move},")), move)
+
+
+def _essence(fen, rules):
     """The placement, the hands, the side to move and the move clock."""
     pieces, turn, *_, clock, _ = fen.replace("~", "").split()
     placement, _, hands = pieces.partition("[")
+    if any(piece.unlimited for piece in rules.pieces.values()):
+        hands = ""
+    if rules.passing and any(piece.resets_clock for piece in rules.pieces.values()):
+        clock = None  # the engine may book a pass as a pawn's move
     return placement, sorted(hands.strip("-]")), turn, clock
 
 
