@@ -106,7 +106,7 @@ class Goal(Section):
     count: int = Field(1, ge=1, le=120)
     reply: bool = False  # the second player may draw by arriving on the very next move
     when: Literal["at-once", "unattacked", "after-reply", "unattacked-or-after-reply"] = "at-once"
-    or_full: bool = False  # one piece is enough if the region has no empty square
+    or_full: bool = False  # one piece is enough if its side moves and the region is full
     result: Result = "arriving-side-wins"
 
 
@@ -191,6 +191,7 @@ class Rules(Section):
     castling_kingside_file: str | BySide[str] = "g"
     castling_drop_file: str | None = None  # a king dropped here castles with rooks in the corners
     castling_past_facing: bool = True  # the king may cross a square where it faces a royal piece
+    castling_same_wing: bool = True  # False: not on the wing where the opponent has castled
     castling_notation: Literal["king-move", "king-to-rook"] = "king-move"
 
     self_capture: bool | BySide[bool] = False

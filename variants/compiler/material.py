@@ -15,7 +15,10 @@ from variants.language import results
 from variants.schema import Rules, for_side, has_walls
 
 # Mechanics that make no new mate and no other result.
-_HARMLESS_KEYS = {"turns", "gating", "counting", "castling_drop_file", "drop_on_both_colours"}
+_HARMLESS_KEYS = {
+    *("turns", "gating", "counting", "drop_on_both_colours"),
+    *("castling_drop_file", "castling_same_wing"),
+}
 
 
 class DeadMaterial(NamedTuple):

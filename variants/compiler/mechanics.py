@@ -29,6 +29,7 @@ def keys_in_use(rules: Rules) -> list[str]:
         "first_drops": rules.first_drops != "none",
         "royals_may_flee": not rules.royals_may_flee,
         "castling_past_facing": not rules.castling_past_facing,
+        "castling_same_wing": not rules.castling_same_wing,
         "petrifies": any(it.petrifies for it in pieces),
         "drop_on_both_colours": any(it.drop_on_both_colours for it in pieces),
         results.LEADER: results.goes_by_points(rules),
@@ -70,6 +71,7 @@ def fill(tables: Tables, forms: Forms) -> None:
         not rules.royals_may_flee,
         not rules.castling_past_facing,
     )
+    row["wings_differ"] = not rules.castling_same_wing
     row["limits_walls"] = bool(rules.walls and rules.walls.region != "all")
     moves_about = any(it.targets for cell in forms.cells for it in forms.reaches(cell))
     limits = ("on_both_colours", "royals_stay", "facing_bars", "facing_ends", "checks_last")

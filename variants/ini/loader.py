@@ -108,6 +108,7 @@ def _variant(chain: list[Section], parent: Variant | None) -> Variant:
         )
     except VariantError as error:
         raise definition.error(str(error), *(["startFen"] * (error.key == "start"))) from None
-    if not variant.board().legal_moves:
-        raise definition.error("the game is over before the first move", "startFen")
+    if ending := variant.board().outcome(draw_rules=False):
+        message = f"the game is over before the first move ({ending.termination.value})"
+        raise definition.error(message, "startFen")
     return variant

@@ -80,7 +80,7 @@ def _diagonal_moves(game: Game, kind: str) -> dict[str, ExtraMoves]:
 
 
 def is_broken(squares: Squares, *, straight: bool) -> bool:
-    """Whether a diagonal, or with `straight` any line, leaves these squares and enters them again."""
+    """Whether a diagonal, or with `straight` any line, leaves these squares and comes back."""
     return any(
         not squares.issuperset(_shift((x, y), it, WHITE) for it in between((far - x, high - y)))
         for (x, y), (far, high) in combinations(squares, 2)

@@ -15,7 +15,7 @@ from variants.schema import WHITE, Piece, Rules
 def piece(game: Game, kind: str) -> Piece:
     definition = game.definition
     royal, petrifies = royalty(game, kind), _petrifies(game, kind)
-    if petrifies and (kind in ("king", "pawn") and royal or "royal_up_to" in royal):
+    if petrifies and royal and (kind in ("king", "pawn") or "royal_up_to" in royal):
         message = "of royal pieces, only one that is pseudo-royal all game long can be listed"
         raise definition.error(message, "petrifyOnCaptureTypes")
     return Piece(

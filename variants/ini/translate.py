@@ -84,6 +84,7 @@ def _castling(game: Game) -> dict[str, Any]:
         "castling_kingside_file": FILE_LETTERS[definition["castlingKingsideFile"] - 1],
         "castling_notation": "king-to-rook" if definition["chess960"] else "king-move",
         "castling_drop_file": drop_file,
+        "castling_same_wing": not definition["oppositeCastling"],
     }
 
 

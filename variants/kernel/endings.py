@@ -101,7 +101,7 @@ def _judge_goal(tables: Tables, position: Position, moves: Moves) -> None:
         may_reply = tables.goal_reply and us != tables.first_player
         if not (may_reply and _can_arrive(tables, position, moves)):
             end(tables, moves, Ending.GOAL.value, 1 - us)
-    elif we_arrived:
+    elif we_arrived and (when or tables.goal_reply or not tables.goal_or_full):
         end(tables, moves, Ending.GOAL.value, us)
 
 

@@ -182,7 +182,7 @@ MECHANICS = record(
     *((name, np.bool_) for name in ("surrounding", "suicide", "superko", "area", "gating")),
     *((name, np.bool_) for name in ("counting", "counts_from_pieces", "chasing", "full_board")),
     *((name, np.bool_) for name in ("facing_ends", "checks_last", "royals_stay", "facing_bars")),
-    ("limits_walls", np.bool_),
+    *((name, np.bool_) for name in ("limits_walls", "wings_differ")),
     ("restricts", np.bool_),  # some rule must look at each move
 )
 

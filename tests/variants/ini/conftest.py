@@ -56,7 +56,9 @@ class Referee:
             moves = sorted(move.uci() for move in board.legal_moves)
             back = re.sub(r"(\w\d+)(\w\d+).*", r"\2\1", played[-2]) if len(played) > 1 else None
             is_back = back in moves and chance.random() < shuffling
-            played.append(_play_turn(board, back if is_back else chance.choice(moves), chance, game))
+            played.append(
+                _play_turn(board, back if is_back else chance.choice(moves), chance, game)
+            )
 
     def _compare(self, board, outcome, game, last):
         self.positions += 1
@@ -69,15 +71,22 @@ class Referee:
         over, value = pyffish.is_optional_game_end(*game) if turns else (True, None)
         if value is None:
             value = pyffish.game_result(*game)
-        if not over and outcome and outcome.termination.value == "insufficient-material":
-            assert pyffish.has_insufficient_material(*game) == (True, True), where
-        else:
+        ending = outcome and outcome.termination.value
+        if not over and ending == "insufficient-material":
+            is_unjudged = board.variant.rules.duple_check  # the engine judges only true kings
+            assert is_unjudged or pyffish.has_insufficient_material(*game) == (True, True), where
+        elif not (ending == "repetition" and _passed_with_a_pawn(board)):
             for_white = value if board.turn != board.is_mid_turn() else -value
             expected = ((for_white > 0) - (for_white < 0) + 1) / 2 if over else None
             assert (outcome and outcome.white_score) == expected, f"{outcome} in {where}"
         if last and not board.is_mid_turn():
-            rules = board.variant.rules
-            assert _essence(board.fen(), rules) == _essence(pyffish.get_fen(*game), rules), where
+            assert _essence(board.fen(), board) == _essence(pyffish.get_fen(*game), board), where
+
+
+def _passed_with_a_pawn(board):
+    """The engine books such a pass as the pawn's move, and starts its clock and history anew."""
+    pieces = board.variant.rules.pieces.values()
+    return any(it.resets_clock for it in pieces) and any(it.is_pass for it in board.move_stack)
 
 
 def _with_wall(move, wall):
@@ -113,15 +122,13 @@ def _play_turn(board, move, chance, game):
     return next((it for it in pyffish.legal_moves(*game) if it.startswith(f"{move},")), move)
 
 
-def _essence(fen, rules):
+def _essence(fen, board):
     """The placement, the hands, the side to move and the move clock."""
     pieces, turn, *_, clock, _ = fen.replace("~", "").split()
     placement, _, hands = pieces.partition("[")
-    if any(piece.unlimited for piece in rules.pieces.values()):
+    if any(piece.unlimited for piece in board.variant.rules.pieces.values()):
         hands = ""
-    if rules.passing and any(piece.resets_clock for piece in rules.pieces.values()):
-        clock = None  # the engine may book a pass as a pawn's move
-    return placement, sorted(hands.strip("-]")), turn, clock
+    return placement, sorted(hands.strip("-]")), turn, _passed_with_a_pawn(board) or clock
 
 
 @pytest.fixture(scope="session")

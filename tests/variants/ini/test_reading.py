@@ -63,7 +63,16 @@ def test_chess_is_classical(load):
         ("startFen = 4k3/8/8/8/8/8/8/3KK3", 2, "several kings"),
         ("startFen = 4k3/8/8/8/8/8/8/4K3[Q]", 2, "pieceDrops = true"),
         ("startFen = 4k3/8/8/8/8/8/8/4K3 w - - 3+3 0 1", 2, "checkCounting = true"),
-        ("startFen = 4k3/8/8/3**3/8/8/8/4K3", 2, "walls"),
+        ("wallingRule = duck", 2, "placing walls together with royal pieces"),
+        ("wallingRule = ducks", 2, "duck, static"),
+        ("freeDrops = true", 2, "extend ataxx"),
+        ("gating = true", 2, "only together"),
+        ("chasingRule = axf", 2, "pieces of xiangqi"),
+        ("petrifyOnCaptureTypes = p", 2, "both or neither"),
+        ("petrifyOnCaptureTypes = k", 2, "pseudo-royal all game long"),
+        ("pieceDemotion = true", 2, "promotion as a pawn's"),
+        ("diagonalLines = a1 c3\npromotionPieceTypes = -", 2, "gap in a diagonal"),
+        ("flagRegion = *5\nflagPieceCount = 2\nflagPieceBlockedWin = true", 4, "never full"),
         ("flagRegion = *9", 2, "off the board"),
         ("blastOnCapture = true", 2, "Extend atomic"),
         ("customPiece1 = a:NmafsW", 2, "`mafsW`"),
@@ -78,10 +87,9 @@ def test_chess_is_classical(load):
         ("customPiece1 = a:fRbpR", 2, "mixes"),
         ("castlingKingsideFile = e", 2, "without moving"),
         ("checking = false\nmobilityRegionWhiteRook = a*", 2, "would see checks by the rook"),
-        ("flyingGeneral = true", 2, "together with castling"),
         ("promotedPieceType = r:p", 2, "promote twice"),
         ("flagRegion = *1", 1, "over before the first move"),
-        ("materialCounting = janggi", 2, "not supported"),
+        ("materialCounting = janggi\ncheckmateValue = draw", 2, "not supported"),
     ],
 )
 def test_faults_are_named_with_their_line(load, body, line, words):
@@ -97,7 +105,10 @@ def test_faults_are_named_with_their_line(load, body, line, words):
         ("[v]\ncastling = false", "[v:chess]"),
         ("[v:chses]", 'Did you mean "chess"'),
         ("[v:classical]", '"chess"'),
-        ("[v:makruk]", "countingRule"),
+        ("[v:janggi]\npass = false", "line 2: pass = false"),
+        ("[v:amazons]\ncustomPiece1 = q:fmQ", "shoot back"),
+        ("[v:clobber]\npass = true", "could have none"),
+        ("[v:flipello]\nstartFen = 8/8/1*6/3pP3/3Pp3/8/8/8[Pp]", "walls that a line can cross"),
         ("[v:gardner]\ndoubleStep = true", "doubleStepRegionWhite"),
         ("[v:extinction]\nqueen = -\nstartFen = k7/8/8/8/8/8/8/K7", "over at once"),
         ("[v:later]\n[later:chess]", "above"),
@@ -165,6 +176,27 @@ def test_the_users_variant_comes_before_a_built_in_of_its_name(load):
     assert variant.ancestors == ("crazyhouse", "classical")
 
 
+@pytest.mark.parametrize(
+    ("text", "ancestors"),
+    [
+        ("[v:makruk]", ("makruk", "classical")),
+        ("[v:shouse]", ("seirawan", "classical")),
+        ("[v:flipello]", ("othello",)),
+        # Studies of these may be stored, from a release that had no such built-ins.
+        ("[v:breakthrough]", ()),
+        ("[v:xiangqi]\nchasingRule = none", ()),
+        ("[base:makruk]\n[v:base]\ncountingRule = none", ("classical",)),
+    ],
+)
+def test_an_import_joins_a_family(load, text, ancestors):
+    assert load(text, "v").ancestors == ancestors
+
+
+def test_the_engines_variants_load_by_name_unless_we_have_one():
+    assert "Fairy-Stockfish calls amazons" in variants.load("amazons").description
+    assert "Fairy-Stockfish" not in variants.load("xiangqi").description
+
+
 def test_the_rule_file_says_only_what_differs(load, tmp_path):
     load("[v:chess]\nstalemateValue = loss\ndoubleStepRegionWhite = *2 *3")
     assert ini.to_toml(tmp_path / "mine.ini").splitlines()[3:] == [
@@ -199,5 +231,7 @@ def test_the_manual_names_every_key_and_parent(load):
     words = set(re.findall(r"`([\w-]+)", manual))
     read = (*keys.SETTINGS, *keys.SHORTHANDS, *keys.CONVERTED, *keys.IGNORED)
     stems = {re.sub("(White|Black)$", "", key) for key in read if "mobility" not in key}
-    assert stems | set(catalogue.built_in().names) <= words
+    stems.remove(keys.BUILT_IN_ONLY)
+    assert stems | set(catalogue.LACKING_PARENTS) <= words
+    assert f"Those {len(catalogue.built_in().names)} also" in manual
     assert load(re.search("```ini\n(.*?)```", manual, re.DOTALL)[1]).name == "quick-pawns"

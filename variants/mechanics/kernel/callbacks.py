@@ -21,6 +21,15 @@ from variants.mechanics.kernel.points import settle_by_points
 from variants.mechanics.kernel.turns import PLAIN_PASS, add_pass, take_turn
 
 
+@inlined
+def _close_wing(before: Position, position: Position, kingside: bool) -> None:
+    """The opponent's, on which the mover has just castled."""
+    king = only(before.castling_king[1 - before.turn] + 0)
+    below = king - only(0)
+    wing = ~below ^ king if kingside else below
+    lose_castling(before, position, wing | ~read(position.castlers))
+
+
 @callback
 def aftermath(tables: Tables, before: Position, move: int, position: Position) -> None:
     """What else a move does to the board."""
@@ -32,6 +41,8 @@ def aftermath(tables: Tables, before: Position, move: int, position: Position) -
     if is_wall(move) or is_pass(move):
         return
     if move & CASTLING:
+        if rules.wings_differ:
+            _close_wing(before, position, arrival > origin)
         arrival = tables.sides[us].castling_king_to[int(arrival > origin)] + 0
     position.arrival = arrival
     if is_capture(before, move) and rules.petrifying >> tables.cells[before.cells[origin]].type & 1:
