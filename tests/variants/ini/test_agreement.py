@@ -25,7 +25,7 @@ COUNTED = "b2b3 h8g8 b3b4 g8f8 b4b5 f8e8 a2a3 e8f8 a3a4 f8g8"
 
 
 def play_games(referee, variant, name, games=GAMES):
-    plies, every = (60, 30) if GAMES == 1 else (400, 5)
+    plies, every = (80, 25) if GAMES == 1 else (400, 5)
     for seed in range(games):
         referee.play(variant, name, seed, plies, every, SHUFFLING[seed % 4])
 
