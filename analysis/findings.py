@@ -19,6 +19,7 @@ from analysis.statistics.estimates import NO_INTERVAL, Difference, Estimates, co
 from analysis.statistics.scales import Scale
 from analysis.wording import counted
 from variants.errors import FenError, IllegalMoveError
+from variants.schema import has_long_turns
 
 MOST_CUT_OFF = 0.05
 FEWEST_OPENINGS = 0.5  # as a share of the games
@@ -28,6 +29,7 @@ class Replayed(NamedTuple):
     """What is kept of a variant's whole games, once they have been played out."""
 
     branching: pd.Series
+    turns: pd.Series
     values: pd.DataFrame
     uses: new_rule.Uses | None  # if the baseline can follow them
 
@@ -143,8 +145,21 @@ class Findings:
         for name, games in self.games_of.items():
             played, uses = self.replay(name, games)
             values = piece_values.weigh(self.data.variants[name], games, played)
-            found[name] = Replayed(played.branching, values, uses)
+            found[name] = Replayed(played.branching, played.turns, values, uses)
         return found
+
+    @cached_property
+    def has_long_turns(self) -> bool:
+        return any(it and has_long_turns(it.rules) for it in self.data.variants.values())
+
+    @cached_property
+    def turns(self) -> Estimates:
+        """The length of games, in turns of either side."""
+        if not self.has_long_turns:
+            return self.outcomes.length
+        turns = pd.concat(it.turns for it in self.replayed.values()).reindex(self.games.index)
+        finished = turns.fillna(self.games["plies"]).where(self.games["white_score"].notna())
+        return estimate(self.data, self.games, finished, Scale.COUNT, least=1)
 
     @cached_property
     def uses(self) -> dict[str, new_rule.Uses]:

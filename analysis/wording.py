@@ -68,3 +68,16 @@ def large(count: float) -> str:
     mantissa, power = f"{count:.1e}".split("e")
     raised = str(int(power)).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return f"{mantissa} × 10{raised}"
+
+
+def cause_words(termination: str) -> str:
+    """A game's `termination`, as a page says it."""
+    return {"facing-royals": "facing kings", "counting": "count ran out"}.get(
+        termination, termination.replace("-", " ")
+    )
+
+
+def ply_words(has_long_turns: bool) -> str:
+    if has_long_turns:
+        return "A ply is one move or one wall, so a turn may hold several."
+    return "A ply is one move by one side."

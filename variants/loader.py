@@ -39,6 +39,11 @@ def load_text(text: str, name: str) -> Variant:
     return builder.build(TextReader(builder.convert).read_text(text, name))
 
 
+def read_text(text: str, name: str) -> Definition:
+    """The same, as far as their keys: the start is not looked at."""
+    return TextReader(_Builder().convert).read_text(text, name)
+
+
 def _load(name_or_path: str | os.PathLike[str], name: str | None, compile_hooks: bool) -> Variant:
     if isinstance(name_or_path, str):
         place = reader.find(name_or_path.strip())

@@ -67,6 +67,7 @@ def _follower(baseline: Variant, board: Board) -> Board | None:
         fen,
         f"{plain} {turn} {castling} {passed} {clocks}",
         f"{plain} {turn} {castling} - {clocks}",
+        f"{plain} {turn} {re.sub('[^KQkq]', '', castling) or '-'} - {clocks}",  # less the gates
         f"{plain} {turn} - - {clocks}",
     ):
         try:

@@ -10,7 +10,7 @@ from analysis.measures.outcomes import is_draw, white_score, with_copies
 from analysis.measures.stopping import result_means
 from analysis.statistics.estimates import Estimates, columns
 from analysis.statistics.scales import Scale
-from variants.notation.pgn import numbered
+from variants.notation.pgn import by_turns, numbered
 
 LINES = 12  # of each variant
 DEEPEST = 8  # plies
@@ -23,13 +23,14 @@ def opening_tree(data: StudyData, games: pd.DataFrame) -> pd.DataFrame:
     """Each line follows the one that it continues, and the most played of its siblings is first."""
     rows = []
     for name in data.names:
-        start = data.variants[name].start_fen
+        variant = data.variants[name]
+        start = variant.start_fen
         own = with_copies(games[(games["variant"] == name) & (games["start_fen"] == start)])
         moves = own["san"].str.split(n=DEEPEST, expand=True).iloc[:, :DEEPEST]
         grown = dict(_most_played(moves))
         if not grown:
             continue
-        texts = {line: " ".join(numbered(start, line)) for line in grown}
+        texts = {line: " ".join(numbered(start, by_turns(variant, start, line))) for line in grown}
         parts = pd.concat(
             [own.loc[index].assign(line=texts[line]) for line, index in grown.items()],
             ignore_index=True,
@@ -86,7 +87,10 @@ def traps(data: StudyData, table: pd.DataFrame) -> pd.DataFrame:
         )
     )
     found["chance"] /= lines[found["variant"]].to_numpy()
-    words = [numbered(fen, san.split()) for fen, san in found[keys[1:]].to_numpy()]
+    words = [
+        numbered(fen, by_turns(data.variants[name], fen, san.split()))
+        for name, fen, san in found[keys].to_numpy()
+    ]
     found.insert(1, "trap", [" ".join(it) + "?" for it in words])
     place = found["variant"].map({name: n for n, name in enumerate(data.variants)})
     order = found.assign(place=place).sort_values(["place", "chance"], ascending=[True, False])

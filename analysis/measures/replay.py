@@ -41,6 +41,7 @@ class Replay(NamedTuple):
 
     codes: list[Numbers]  # of each game's moves
     branching: pd.Series  # each game's mean number of legal moves
+    turns: pd.Series  # each game's, of both sides
     games: Numbers  # the stretch's game, by its place in the table
     plies: Numbers
     material: np.ndarray  # stretches × sides × types, with the pieces in hand
@@ -56,6 +57,10 @@ def _spellings(notation: Notation) -> dict[str, int]:
     return {}
 
 
+def _turns_before(position: Position) -> int:
+    return 2 * int(position["move_number"]) + int(position["turn"])
+
+
 def replay(variant: Variant, games: pd.DataFrame) -> Replay:
     texts = games["moves"].tolist()
     longest = max((text.count(" ") + 1 for text in texts), default=0)
@@ -64,7 +69,7 @@ def replay(variant: Variant, games: pd.DataFrame) -> Replay:
     lengths = np.zeros(longest + 1, np.int64)
     notation = variant.notation
     spellings = _spellings(notation)
-    codes, branching, plies, material = [], [], [], []
+    codes, branching, turns, plies, material = [], [], [], [], []
     for fen, text in zip(games["start_fen"], texts, strict=True):
         words = text.split()
         line = np.fromiter(map(spellings.get, words, repeat(0)), np.int64, len(words))
@@ -82,12 +87,15 @@ def replay(variant: Variant, games: pd.DataFrame) -> Replay:
             line[ply:] = list(map(spellings.get, words[ply:], repeat(0)))
         codes.append(line)
         branching.append(legal / ply if ply else np.nan)
+        last = (track.before, track.after)[ply % 2][0]  # the kernel swaps them at each ply
+        turns.append(_turns_before(last) - _turns_before(start(fen)) + bool(last["made"]))
         plies.append(lengths[:stretches].copy())
         material.append(rows[:stretches].astype(np.uint8))
     variant.check_hooks()
     return Replay(
         codes,
         pd.Series(branching, index=games.index, dtype=float),
+        pd.Series(turns, index=games.index, dtype=float),
         np.repeat(np.arange(len(games)), np.array(list(map(len, plies)), int)),
         np.concatenate([lengths[:0], *plies]),
         np.concatenate([rows[:0].astype(np.uint8), *material]),

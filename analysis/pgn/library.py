@@ -32,6 +32,8 @@ _ALIASES = {
     "no-castling": ("nocastle",),
     "connect-four": ("connect4", "cfour"),
     "minishogi": ("mini",),
+    "othello": ("reversi",),
+    "seirawan": ("schess",),
     "5check": ("fivecheck",),
     "caparandom": ("capablancarandom",),
     "judkins": ("judkinsshogi", "judkinshogi"),

@@ -13,6 +13,7 @@ from variants.errors import AmbiguousMoveError, IllegalMoveError
 from variants.notation.moves import Move
 from variants.notation.transcripts import Transcriber, Transcript
 from variants.outcome import result_text
+from variants.schema import has_long_turns, places_walls
 from variants.text import excerpt
 
 OPENING_PLIES = 8
@@ -32,17 +33,29 @@ _transcriber = lru_cache(64)(Transcriber)
 def replay(game: GameText, start: Start) -> dict[str, Any]:
     if not game.moves:
         raise Unreadable("It has no moves.")
-    score, transcript = _score(game), _transcript(start, game.moves)
+    score, transcript = _score(game), _transcript(start, _decisions(start, game.moves))
     score, termination = _ending(game, transcript, score)
     return {
         "start_fen": start.fen,
         "moves": " ".join(transcript.uci),
         "san": " ".join(transcript.san),
-        "plies": len(game.moves),
-        "opening_plies": min(OPENING_PLIES, len(game.moves)),
+        "plies": len(transcript.uci),
+        "opening_plies": min(OPENING_PLIES, len(transcript.uci)),
         "white_score": score,
         "termination": termination,
     }
+
+
+def _decisions(start: Start, turns: list[str]) -> list[str]:
+    """Commas join those of a turn. Other programs also give a wall to a move that ends the game."""
+    if not has_long_turns(start.variant.rules):
+        return turns
+    moves = [it.rstrip("!?") for turn in turns for it in turn.split(",") if it]
+    if places_walls(start.variant.rules) and "," in turns[-1]:
+        before = _transcriber(start.variant).read(start.position, moves[:-1])
+        if before.ending and len(before.uci) == len(moves) - 1:
+            moves.pop()
+    return moves
 
 
 def _score(game: GameText) -> float:

@@ -10,7 +10,7 @@ from typing import IO
 import pandas as pd
 
 from variants import files
-from variants.notation.pgn import format_game
+from variants.notation import pgn, sgf
 from variants.variant import Variant
 
 BEST_PLAY_FOLDER = "games/best-play"
@@ -72,8 +72,16 @@ def game_number(run: int, game: int) -> str:
     return f"{run}.{game}"
 
 
-def write_pgn(variant: Variant, games: pd.DataFrame, path: Path) -> None:
-    """Games from elsewhere keep their tags. The viewer's number is the Round, or else the Game."""
+def game_suffixes(variant: Variant) -> list[str]:
+    return [".pgn", ".sgf"] if sgf.is_go(variant.rules) else [".pgn"]
+
+
+def write_games(variant: Variant, games: pd.DataFrame, path: Path) -> None:
+    """As PGN or SGF, by the suffix.
+
+    Games from elsewhere keep their tags. The viewer's number is the Round, or else the Game.
+    """
+    format_game = sgf.format_game if path.suffix == ".sgf" else pgn.format_game
     keys = ["start_fen", "san", "white_score", "run", "game", "simulations", "termination"]
     kept = {key: tag for key, tag in _KEPT_TAGS.items() if key in games}
     rows = games[[*keys, *kept]].itertuples(index=False)

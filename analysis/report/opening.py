@@ -25,7 +25,7 @@ from analysis.statistics.estimates import Estimates, columns
 from analysis.verdict.claims import Sureness
 from analysis.verdict.conclusion import clause
 from analysis.verdict.verdicts import Verdicts
-from analysis.wording import large, number, percent
+from analysis.wording import large, number, percent, ply_words
 from variants.text import listed
 
 _PLACES = ("Best", "Second", "Third")
@@ -101,6 +101,7 @@ def _choice(findings: Findings, painter: Painter) -> Iterator[Block]:
     data = findings.data
     rows: dict[str, dict[str, float]] = {name: {} for name in findings.names}
     repeats = {}
+    odd = " Odd plies are the first player's." * (not findings.has_long_turns)
     if data.sound is None or findings.sound_moves is None:
         yield LeftOut("Playable moves in the opening", setting="measure.sound_lines")
     else:
@@ -118,8 +119,7 @@ def _choice(findings: Findings, painter: Painter) -> Iterator[Block]:
         yield Figure(
             "sound-moves-by-ply",
             "Playable moves by ply",
-            "A ply is one move by one side, and odd plies are the first player's. A dip marks "
-            "where play becomes forcing.",
+            f"{ply_words(findings.has_long_turns)}{odd} A dip marks where play becomes forcing.",
             painter.trend(by_ply, "ply", "value", ("Ply", "Playable moves")),
         )
         yield Table("sound-by-ply", "", "", by_ply.rename(columns={"value": "sound_moves"}), ())
@@ -147,8 +147,7 @@ def _choice(findings: Findings, painter: Painter) -> Iterator[Block]:
         yield Figure(
             "candidate-moves",
             "Candidate moves by ply",
-            "The number of equally likely moves that would give the network's entropy. Odd plies "
-            "are the first player's.",
+            f"The number of equally likely moves that would give the network's entropy.{odd}",
             painter.trend(by_ply, "ply", "candidate_moves", ("Ply", "Candidate moves")),
             folded=True,
         )

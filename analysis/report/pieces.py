@@ -1,14 +1,18 @@
-"""A drawing for each piece of a variant, no two alike, as SVG on a square of 45 units.
+"""How a variant looks: its board, and its pieces and walls, as SVG on a square of 45 units.
 
 The chess pieces are Colin M. L. Burnett's, which python-chess carries. They are licensed under the
 GFDL, the BSD licence and the GPL, and used here under the GPL.
 """
 
+from typing import Any
+
 import chess
 import chess.svg
 
-from variants.language import betza
-from variants.schema import WHITE, Piece, Rules, for_side
+from variants.board import Board
+from variants.kernel.squares import unpack
+from variants.language import betza, regions
+from variants.schema import BLACK, WHITE, Piece, Rules, for_either, for_side, has_walls
 from variants.variant import Variant
 
 _CHESS_PIECES = [chess.piece_name(kind) for kind in chess.PIECE_TYPES]
@@ -19,6 +23,21 @@ _PROMOTED = (
     '<path d="M33 8.5h7M36.5 5v7" stroke="#fff" stroke-width="2"/>'
 )
 _ONCE_A_PAWN = '<circle cx="39" cy="6" r="3" fill="#c62828" stroke="#fff"/>'
+
+WALL, DUCK = "*", "duck"  # symbols
+WALL_DRAWING = {
+    "name": "wall",
+    "svg": '<path d="M0 0h45v45H0z" fill="#4c5159"/>'
+    '<path d="M0 0h45v45H0zM0 15h45M0 30h45M22.5 0v15M11 15v15M34 15v15M22.5 30v15" fill="none" '
+    'stroke="#787e88" stroke-width="1.2"/>',
+}
+_DUCK_DRAWING = {
+    "name": "duck",
+    "svg": f'<path d="M33 12.5l8.5 2.5-2 3H33z" fill="#f57c00" {_OUTLINE}/>'
+    '<path d="M5 20c4 4 11 4 16.5 1.5A8.2 8.2 0 1 1 32.5 21c4 2.5 5.5 6 4.5 10-1 5-6 7.5-15 7.5'
+    f'S5 33 5 20z" fill="#ffd92e" {_OUTLINE}/><circle cx="29" cy="13" r="1.5"/>'
+    '<path d="M14 28c3 6 11 6 14 0" fill="none" stroke="#b98900" stroke-width="1.5"/>',
+}
 
 
 def _upright(name: str) -> str:
@@ -48,6 +67,64 @@ _LOOKS = {
     "NN": _upside_down("knight"),
     "gQ": _upside_down("queen"),
 }
+_CANNON = (
+    '<path d="M6 25L35 8l4.5 7L12 34c-4.5 1.5-8.5-5-6-9zM8 39l11-11 4 4-7 7z" '
+    f'fill="{{fill}}" {_OUTLINE}/>'
+    '<path d="M31 10.5l4.5 7" stroke="{ink}" stroke-width="1.2"/>'
+    f'<circle cx="25" cy="30.5" r="9" fill="{{fill}}" {_OUTLINE}/>'
+    '<g fill="none" stroke="{ink}"><circle cx="25" cy="30.5" r="6.5"/>'
+    '<path d="M18.5 30.5h13M25 24v13M20.4 25.9l9.2 9.2M29.6 25.9l-9.2 9.2"/></g>'
+)
+_ELEPHANT = (
+    '<path d="M9 38c-4-1-4.5-8-4-17 .5-8 5-12 11-11 2 .3 4 1.5 5 2.5 10-2 19 1 19 12'
+    f'V39h-7v-8h-9v8h-7V27c-2 0-5-1-7-2-1 4-.5 8 2 10z" fill="{{fill}}" {_OUTLINE}/>'
+    '<path d="M16 14c8-3 11 6 3 11" fill="none" stroke="{ink}" stroke-width="1.3"/>'
+    '<circle cx="11.5" cy="18" r="1.3" fill="{ink}"/>'
+)
+# By their names, where their moves suggest nothing.
+_NAMESAKES = {
+    "horse": _upright("knight"),
+    "chariot": _upright("rook"),
+    "soldier": _upright("pawn"),
+    "cannon": _CANNON,
+    "elephant": _ELEPHANT,
+}
+
+
+def ground(rules: Rules) -> dict[str, Any]:
+    """`kind` is "squares", "plain" or "lines". `palaces` hold royal pieces that cannot leave."""
+    palaces = {
+        square
+        for piece in rules.pieces.values()
+        for side in (WHITE, BLACK)
+        if for_side(piece.royal, side) and piece.region != "all"
+        for square in regions.squares(piece.region, side, rules.files, rules.ranks)
+    }
+    kind = "squares" if rules.conversion == "none" else "plain"
+    return {"kind": "lines" if rules.surrounding or palaces else kind, "palaces": sorted(palaces)}
+
+
+def has_ends(rules: Rules) -> bool:
+    """Whether each side has its end of the board, from which its player would see it."""
+    return not rules.gravity and any(for_either(it.moves) for it in rules.pieces.values())
+
+
+def placed_wall(rules: Rules) -> str:
+    return DUCK if rules.walls and rules.walls.kind == "duck" else WALL
+
+
+def wall_symbols(board: Board) -> dict[int, str]:
+    """By square. The start's walls stay where they are, so none of them is the duck."""
+    holes, placed = (
+        unpack(board.variant.tables["mechanics"]["holes"]),
+        placed_wall(board.variant.rules),
+    )
+    return {square: WALL if holes >> square & 1 else placed for square in board.walls()}
+
+
+def symbols(board: Board) -> dict[int, str]:
+    """What stands on each square, as a key of `drawings`."""
+    return {square: it.symbol for square, it in board.piece_map().items()} | wall_symbols(board)
 
 
 def artwork() -> str:
@@ -61,7 +138,7 @@ def artwork() -> str:
 
 
 def drawings(variant: Variant) -> dict[str, dict[str, str]]:
-    """The name and the SVG of each symbol that a FEN can hold. The SVG has no user's text."""
+    """The name and the SVG of each symbol, no two alike. The SVG has no user's text."""
     forms, looks, found = variant.forms, _looks(variant.rules), {}
     for cell in forms.cells:
         form = forms.form(cell)
@@ -69,6 +146,8 @@ def drawings(variant: Variant) -> dict[str, dict[str, str]]:
         svg = looks[form.flipped_from or form.name].format(colour=colour, fill=fill, ink=ink)
         svg += _PROMOTED * bool(form.flipped_from) + _ONCE_A_PAWN * form.promoted
         found[forms.symbols[cell]] = {"name": f"{colour} {form.name}", "svg": svg}
+    if has_walls(variant.rules):
+        found |= {WALL: WALL_DRAWING, DUCK: _DUCK_DRAWING}
     return found
 
 
@@ -81,9 +160,9 @@ def _looks(rules: Rules) -> dict[str, str]:
     }
     for name, piece in sorted(rules.pieces.items()):
         if piece.letter and name not in looks:
-            look = _likeness(piece)
+            look = _likeness(piece) or _NAMESAKES.get(name)
             if look is None or look in looks.values():
-                look = _lettered(piece.letter) if len(rules.pieces) > 1 else _disc()
+                look = _lettered(piece.letter) if len(rules.pieces) > 1 else _disc(rules)
             looks[name] = look
     return looks
 
@@ -106,7 +185,9 @@ def _lettered(letter: str) -> str:
     )
 
 
-def _disc() -> str:
+def _disc(rules: Rules) -> str:
+    if rules.surrounding:
+        return '<circle cx="22.5" cy="22.5" r="21" fill="{fill}" stroke="#000" stroke-width=".8"/>'
     return (
         f'<circle cx="22.5" cy="22.5" r="18" fill="{{fill}}" {_OUTLINE}/>'
         '<circle cx="22.5" cy="22.5" r="12.5" fill="none" stroke="{ink}" opacity=".35"/>'

@@ -12,7 +12,7 @@ from analysis.report.blocks import VARIANT, Block, Column, Figure, LeftOut, Tabl
 from analysis.report.figures import Painter
 from analysis.statistics.estimates import columns
 from analysis.statistics.scales import Scale
-from analysis.wording import number, percent
+from analysis.wording import cause_words, number, percent, ply_words
 
 
 def play(findings: Findings, painter: Painter) -> Iterator[Block]:
@@ -30,7 +30,7 @@ def play(findings: Findings, painter: Painter) -> Iterator[Block]:
                     title,
                     f"The whole bar is the share of all games that {reading}, split by the rule "
                     "that ended them.",
-                    painter.shares(shares, "Share of all games"),
+                    painter.shares(shares.rename(columns=cause_words), "Share of all games"),
                 )
     finished = findings.whole_games[["variant", "plies", "weight", "white_score"]].dropna()
     if len(finished):
@@ -38,7 +38,7 @@ def play(findings: Findings, painter: Painter) -> Iterator[Block]:
             "length",
             "Length",
             "Half of the finished games fall in the box, and nine in ten along the line. The "
-            "mark within is the median. A ply is one move by one side.",
+            f"mark within is the median. {ply_words(findings.has_long_turns)}",
             painter.boxes(finished, "plies", "Plies"),
         )
     yield from _character(findings)
@@ -59,6 +59,7 @@ def _endings(table: pd.DataFrame) -> Table:
             Column("share", "Share", percent),
             Column("median_plies", "Median plies", whole),
         ),
+        shown=table.assign(termination=table["termination"].map(cause_words)),
         folded=True,
     )
 

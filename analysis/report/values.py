@@ -19,8 +19,10 @@ def values(findings: Findings, painter: Painter) -> Iterator[Block]:
     need = (
         f"A piece needs {FEWEST_GAMES} games in which one side has more of it, and that must tell."
     )
+    pieces = {name: findings.data.variants[name].rules.pieces for name in findings.names}
     if table.empty:
-        yield LeftOut("Piece values", need)
+        has_kinds = any(len(it) > 1 for it in pieces.values())
+        yield LeftOut("Piece values", need if has_kinds else "There is only one kind of piece.")
         return
     yield Lead(in_words(table, findings.data.baseline))
     order = table.groupby("piece")["value"].mean().sort_values().index
@@ -31,7 +33,6 @@ def values(findings: Findings, painter: Painter) -> Iterator[Block]:
             cells[f"value_of_{row['piece']}{end}"] = row[f"value{end}"]
     for name, part in table[table["differs"]].groupby("variant"):
         rows[str(name)]["differs"] = ", ".join(part["piece"])
-    pieces = {name: findings.data.variants[name].rules.pieces for name in findings.names}
     unweighed = [name for name in pieces if name not in rows and len(pieces[name]) > 1]
     yield Table(
         "piece-values",

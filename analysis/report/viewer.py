@@ -10,8 +10,10 @@ from analysis.data import with_defaults
 from analysis.findings import Findings
 from analysis.measures.openings import result_words
 from analysis.report.files import BEST_PLAY_FOLDER, game_number
-from analysis.report.pieces import drawings
+from analysis.report.pieces import drawings, ground, symbols
+from analysis.wording import cause_words
 from variants.board import Board
+from variants.notation.points import deciding_points
 
 
 class Choice(NamedTuple):
@@ -51,16 +53,19 @@ def _choices(findings: Findings, name: str) -> Iterator[Choice]:
         yield from _typical("Best play from the start", own, "start", BEST_PLAY_FOLDER)
 
 
-def _squares(board: Board) -> dict[int, str]:
-    return {square: piece.symbol for square, piece in board.piece_map().items()}
-
-
 def _hands(board: Board) -> list[dict[str, int]]:
     letters = {name: piece.letter or "" for name, piece in board.variant.rules.pieces.items()}
     return [
         {case(letters[name]): count for name, count in board.hand(white).items()}
         for white, case in ((True, str.upper), (False, str.lower))
     ]
+
+
+def _number(board: Board) -> str:
+    """What the list of moves has before the next: "7.", "7…", a comma within a turn, or nothing."""
+    if board.ply and (board.is_mid_turn() or not board.turn):
+        return "," * board.is_mid_turn()
+    return f"{board.position['move_number']}{'.' if board.turn else '…'}"
 
 
 def _first_ply(choice: Choice, marked: list[int]) -> int:
@@ -83,31 +88,36 @@ def _game(findings: Findings, name: str, choice: Choice, stem: str) -> dict[str,
     result = result_words(
         row["white_score"], "cut off" if findings.data.from_agents else "unfinished"
     )
-    cause = "" if pd.isna(row["white_score"]) else f" ({row['termination']})"
     board = variant.board(row["start_fen"])
-    squares = _squares(board)
+    squares = symbols(board)
     game = {
         "label": choice.label,
-        "result": result.capitalize() + cause,
         "source": f"Game {game_number(row['run'], row['game'])} in {choice.folder}/{stem}.pgn",
         "marked": marked,
         "ply": _first_ply(choice, marked),
-        "whiteFirst": board.turn,
-        "firstNumber": int(board.fen().split()[-1]),
         "start": squares,
         "fen": board.fen(),
         "uci": row["moves"],
         "san": row["san"].split(),
         "values": [None if pd.isna(value) else round(float(value), 2) for value in row["values"]],
     }
-    changes, hands = [], [_hands(board)]
+    changes, hands, numbers = [], [_hands(board)], []
     for move in row["moves"].split():
+        numbers.append(_number(board))
         board.push_uci(move)
-        before, squares = squares, _squares(board)
+        before, squares = squares, symbols(board)
         changed = sorted({square for square, _ in before.items() ^ squares.items()})
         changes.append({square: squares.get(square, "") for square in changed})
         hands.append(_hands(board))
-    return game | {"changes": changes, "hands": hands if any(map(any, hands)) else None}
+    cause = cause_words(row["termination"])
+    if counted := deciding_points(board):
+        cause += f"; White has {counted[0]:g} points and Black {counted[1]:g}"
+    return game | {
+        "result": result.capitalize() + f" ({cause})" * (not pd.isna(row["white_score"])),
+        "changes": changes,
+        "numbers": numbers,
+        "hands": hands if any(map(any, hands)) else None,
+    }
 
 
 def viewer_data(findings: Findings, stems: Mapping[str, str]) -> list[dict[str, Any]]:
@@ -117,6 +127,7 @@ def viewer_data(findings: Findings, stems: Mapping[str, str]) -> list[dict[str, 
             "name": name,
             "files": variants[name].rules.files,
             "ranks": variants[name].rules.ranks,
+            "ground": ground(variants[name].rules),
             "pieces": drawings(variants[name]),
             "games": games,
         }

@@ -39,9 +39,10 @@ from analysis.report.files import (
     BEST_PLAY_FOLDER,
     csv_text,
     file_stems,
+    game_suffixes,
     replacing,
     write_csv,
-    write_pgn,
+    write_games,
 )
 from analysis.verdict.conclusion import answer
 from analysis.verdict.settling import step
@@ -85,9 +86,10 @@ def write_report(data: StudyData, folder: str | os.PathLike[str]) -> Path:
         for name, stem in stems.items():
             own = None if table is None else table[table["variant"] == name]
             if own is not None and (len(own) or place == "games"):
-                pgn_files[name].append(f"{place}/{stem}.pgn")
-                written.add(path := folder / pgn_files[name][-1])
-                write_pgn(data.variants[name], own, path)
+                for suffix in game_suffixes(data.variants[name]):
+                    pgn_files[name].append(f"{place}/{stem}{suffix}")
+                    written.add(path := folder / pgn_files[name][-1])
+                    write_games(data.variants[name], own, path)
 
     page = template("index.html").render(
         generator=GENERATOR,
@@ -130,7 +132,8 @@ def _remove_stale(folder: Path, written: set[Path]) -> None:
     if not is_report(folder):
         return
     earlier = (folder / "index.html").read_text(encoding="utf-8", errors="replace")
-    for pattern in ("figures/*.svg", "tables/*.csv", "games/*.pgn", f"{BEST_PLAY_FOLDER}/*.pgn"):
+    games = [f"{place}/*.{it}" for place in ("games", BEST_PLAY_FOLDER) for it in ("pgn", "sgf")]
+    for pattern in ("figures/*.svg", "tables/*.csv", *games):
         for path in set(folder.glob(pattern)) - written:
             name = path.relative_to(folder).as_posix()
             if f'data-file="{name}"' in earlier or f'href="{quote(name)}"' in earlier:

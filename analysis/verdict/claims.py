@@ -7,6 +7,8 @@ from typing import NamedTuple
 from analysis.findings import Findings
 from analysis.statistics.estimates import ALARM_RATE, REMARK_RATE, Difference, Estimates
 from analysis.wording import counted, number, percent, rough_percent
+from variants.notation.pgn import by_turns
+from variants.schema import has_long_turns
 
 # A designer who revises a rule asks again and again, and each question risks a false alarm.
 REVISIONS = 4
@@ -55,7 +57,7 @@ class Claim(NamedTuple):
 def measures(findings: Findings) -> dict[str, Estimates]:
     results = findings.outcomes
     opening = {} if findings.sound_moves is None else {"opening": findings.sound_moves}
-    return {"draws": results.draws, "score": results.score, **opening, "length": results.length}
+    return {"draws": results.draws, "score": results.score, **opening, "length": findings.turns}
 
 
 def sure_of_a_finding(findings: Findings) -> Sureness:
@@ -160,8 +162,13 @@ def proofs(findings: Findings) -> dict[str, Proof]:
     for row in [] if table is None else table.sort_values("plies").to_dict("records"):
         winner = {"1-0": "White", "0-1": "Black"}.get(row["result"])
         label = f"{winner} wins by force" if winner else "best play is a draw"
-        if winner and row["plies"] > 0:
-            label += f" in {counted(math.ceil(row['plies'] / 2), 'move')}"
         line = row["line"] if isinstance(row["line"], str) else ""
+        variant, moves = findings.data.variants[row["variant"]], math.ceil(row["plies"] / 2)
+        length = counted(moves, "move")
+        if variant and has_long_turns(variant.rules):
+            length = "1 ply" if row["plies"] == 1 else f"{row['plies']:.0f} plies"
+            line = " ".join(by_turns(variant, variant.start_fen, line.split()))
+        if winner and row["plies"] > 0:
+            label += f" in {length}"
         found[row["variant"]] = Proof(label, line, winner is not None)
     return dict(sorted(found.items(), key=lambda item: not item[1].is_win))

@@ -168,8 +168,8 @@ def _with_interval(claim: Claim) -> str:
     if claim.topic in RESULT_TOPICS:
         own, other = map(percent, claim.levels)
         return sentence(f"{subject} is {own} against {other} ({_change(change)})")
-    plies = 2 if claim.topic == "length" else 1
-    size, low, high = (number(it / plies, signed=True) for it in change[:3])
+    turns = 2 if claim.topic == "length" else 1
+    size, low, high = (number(it / turns, signed=True) for it in change[:3])
     return sentence(f"{subject} changes by {size} moves (95% interval {low} to {high})")
 
 

@@ -4,9 +4,12 @@ import random
 from dataclasses import replace
 
 from azrun.arena.entrants import Entrant
+from azrun.games.turns import at_start
 from azrun.uci.client import Engine, EngineError
 from azrun.uci.names import CHESS, is_chess, uci_names
+from azrun.uci.turns import spell, spell_turns
 from variants import Board, Variant
+from variants.schema import has_long_turns
 
 _CHECKED_GAMES, _CHECKED_PLIES = 4, 120
 _VARIANT, _CHESS960 = "UCI_Variant", "UCI_Chess960"
@@ -42,7 +45,7 @@ def start(entrant: Entrant) -> Engine:
 
 def position(start_fen: str, board: Board) -> str:
     """With all the moves, since repetition depends on them."""
-    moves = "".join(f" {move.uci()}" for move in board.move_stack)
+    moves = "".join(f" {turn}" for turn in spell_turns(at_start(board), board.move_stack))
     return f"position fen {start_fen}" + (f" moves{moves}" if moves else "")
 
 
@@ -71,13 +74,17 @@ def _rule_options(engine: Engine, variant: Variant, asked: str | None) -> dict[s
 
 
 def _compare_moves(engine: Engine, variant: Variant) -> None:
-    """A name does not prove the rules. Stockfish and its kin can list their legal moves."""
+    """A name does not prove the rules. Stockfish and its kin can list their legal turns."""
+    is_long = has_long_turns(variant.rules)
     for seed in range(_CHECKED_GAMES):
         board, generator = variant.board(seed=seed), random.Random(seed)
         start_fen = board.fen()
         while board.ply < _CHECKED_PLIES and not board.outcome():
-            engine.send(position(start_fen, board))
-            ours, theirs = {move.uci() for move in board.legal_moves}, set(engine.perft(1))
+            if not (board.ply and board.is_mid_turn()):
+                engine.send(position(start_fen, board))
+                listed = [it.split(",") if is_long else [it] for it in engine.perft(1)]
+            ours = {spell(move, board) for move in board.legal_moves}
+            theirs = {turn[0] for turn in listed if turn}
             if any("@" in move for move in theirs - ours):
                 # Where mate by a drop is forbidden, Fairy-Stockfish lists it and scores it as lost.
                 mates = {move for move, replies in engine.perft(2).items() if not replies}
@@ -89,4 +96,6 @@ def _compare_moves(engine: Engine, variant: Variant) -> None:
                     f"otherwise: only {'azrun' if move in ours else 'the engine'} allows {move} "
                     f"in {board.fen()}"
                 )
-            board.push(generator.choice(board.legal_moves))
+            chosen = generator.choice(board.legal_moves)
+            listed = [turn[1:] for turn in listed if turn[:1] == [spell(chosen, board)]]
+            board.push(chosen)

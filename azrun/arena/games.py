@@ -6,11 +6,11 @@ from contextlib import closing
 from typing import NamedTuple
 
 from azrun.arena.entrants import Entrant
+from azrun.arena.game_files import Written
 from azrun.arena.seats import Forfeit, Seat, seat
 from azrun.games.game import CUT_OFF, Game
 from azrun.games.openings import Opening
 from variants import Variant
-from variants.notation import pgn
 
 
 class MatchGame(NamedTuple):
@@ -24,7 +24,7 @@ class MatchGame(NamedTuple):
     forfeit: str | None  # what happened
     thinking: tuple[tuple[float, int], ...]  # seconds and moves, of White and of Black
 
-    def pgn(self, variant: Variant, round_name: str) -> str:
+    def written(self, variant: Variant, round_name: str) -> Written:
         usual = "adjudication" if self.termination == CUT_OFF else "normal"
         tags = {
             "Event": "azrun match",
@@ -36,7 +36,7 @@ class MatchGame(NamedTuple):
             "Reason": self.forfeit or self.termination,
             "OpeningPlies": str(self.opening_plies),
         }
-        return pgn.format_game(variant, self.start_fen, self.san, self.white_score, tags)
+        return Written(variant, self.start_fen, self.san, self.white_score, tags)
 
 
 def play_pair(
@@ -44,11 +44,23 @@ def play_pair(
 ) -> tuple[MatchGame, MatchGame]:
     """`first` has White, and then Black."""
     generator = random.Random(seed)
+    if "engine" in (first.kind, second.kind):
+        opening = _in_whole_turns(variant, opening)
     with closing(seat(first, variant)) as one, closing(seat(second, variant)) as other:
         return (
             _play(variant, (one, other), opening, max_plies, generator),
             _play(variant, (other, one), opening, max_plies, generator),
         )
+
+
+def _in_whole_turns(variant: Variant, opening: Opening) -> Opening:
+    """Other programs cannot take over in the middle of a turn."""
+    board = variant.board(opening.start_fen)
+    for move in opening.moves:
+        board.push_uci(move)
+    while board.ply and board.is_mid_turn():
+        board.pop()
+    return opening._replace(moves=opening.moves[: board.ply])
 
 
 def _play(

@@ -8,19 +8,19 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Literal, TextIO
+from typing import Literal
 
 from analysis.statistics.elo import SequentialTest
 from azrun.agent import Agent
 from azrun.arena import engines
 from azrun.arena.entrants import Entrant, read_entrants
+from azrun.arena.game_files import GameFiles, open_files
 from azrun.arena.games import MatchGame, play_pair
 from azrun.arena.result import MatchResult, Pair, interim, pair_score, summarise
 from azrun.arena.seats import ON_TIME
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice, ignore
 from azrun.games.openings import match_openings
-from azrun.games.pgn_file import open_to_add
 from azrun.networks.choice import network_of
 from azrun.seeds import seed_for
 from azrun.uci.client import EngineError
@@ -79,7 +79,10 @@ def play_match(
     trust_hooks: bool = False,
     listener: Listener = ignore,
 ) -> MatchResult:
-    """The players are written as on the command line. Games are added to `pgn` as they end."""
+    """The players are written as on the command line.
+
+    Games are added to `pgn` as they end, and those of Go also to an SGF file beside it.
+    """
     test = SequentialTest(*sprt) if sprt else None
     terms = Terms(games, seed, openings, opening_plies, max_plies, test)
     workers = count_workers(workers)
@@ -88,7 +91,7 @@ def play_match(
         raise StudyError("Sound openings are chosen by an agent, and neither player is one.")
     one, other = (engines.enlist(it, rules) if it.kind == "engine" else it for it in entrants)
     with ExitStack() as stack:
-        record = None if pgn is None else stack.enter_context(open_to_add(Path(pgn).expanduser()))
+        record = None if pgn is None else stack.enter_context(open_files(Path(pgn), rules))
         compile_kernels(listener)
         for weights in filter(None, (one.weights, other.weights)):
             network_of(rules, weights).compile(listener)
@@ -105,7 +108,7 @@ def contest(
     executor: Executor,
     workers: int,
     listener: Listener = ignore,
-    record: TextIO | None = None,
+    record: GameFiles | None = None,
 ) -> MatchResult:
     """Pairs count in the order of their openings, so that long games are not left for last."""
     played: list[Pair] = []
@@ -116,8 +119,7 @@ def contest(
         scores[pair_score(pair)] += 1
         for leg, game in enumerate(pair, 1):
             if record is not None:
-                record.write(game.pgn(variant, f"{number}.{leg}"))
-                record.flush()
+                record.add(game.written(variant, f"{number}.{leg}"))
             if game.forfeit:
                 listener(Notice(f"Game {number}.{leg} is forfeit: {game.forfeit}", warning=True))
         faults = [game.forfeit for game in pair if game.forfeit and game.termination != ON_TIME]

@@ -9,13 +9,16 @@ from typing import NamedTuple
 from azrun.agent import Agent, thinkers_of
 from azrun.arena import engines
 from azrun.arena.entrants import Entrant
+from azrun.games import turns
 from azrun.games.game import Choice, Game
 from azrun.games.players import fixed_player, searching_player
 from azrun.search.rollout import Rollout
 from azrun.search.thinking import MOST_SIMULATIONS, Thinker, Thinkers, seconds_for_a_move
 from azrun.settings import MOST_DEEP_NODES
 from azrun.uci.client import Engine, EngineError
+from azrun.uci.turns import parse_turn
 from variants import IllegalMoveError, Variant
+from variants.notation.moves import Move
 
 ON_TIME = "time forfeit"
 _GRACE = 0.05  # seconds beyond its clock that a move may take
@@ -35,7 +38,7 @@ class Forfeit(Exception):
 
 
 class Seat(ABC):
-    """A `Player` with a clock, and with a count of its time in the current game."""
+    """A `Player` with a clock, and with a count of its time. Both go by whole turns."""
 
     def __init__(self, entrant: Entrant) -> None:
         self.entrant = entrant
@@ -49,11 +52,12 @@ class Seat(ABC):
         started = time.perf_counter()
         choice = self._choose(game)
         spent = time.perf_counter() - started
-        self.seconds, self.moves = self.seconds + spent, self.moves + 1
+        self.seconds, self.moves = self.seconds + spent, self.moves + (not game.board.is_mid_turn())
         if clock := self.clock:
             if spent > clock.left + _GRACE:
                 raise Forfeit(self, ON_TIME, f"{self.entrant.name} lost on time.")
-            self.clock = clock._replace(left=max(clock.left - spent, 0) + clock.increment)
+            gained = clock.increment * (not turns.after(game.board, [choice.move]).is_mid_turn())
+            self.clock = clock._replace(left=max(clock.left - spent, 0) + gained)
         return choice
 
     @abstractmethod
@@ -92,6 +96,7 @@ class OwnSeat(Seat):
             movetime / 1000 if movetime else math.inf,
             seconds_for_a_move(*self.clock) if self.clock else math.inf,
         )
+        seconds /= turns.decisions(game.board)
         thinker, limit = self._pick(seconds)
         most = MOST_SIMULATIONS if thinker is self._thinkers.tree else MOST_DEEP_NODES
         return Choice(
@@ -111,8 +116,10 @@ class EngineSeat(Seat):
     def __init__(self, entrant: Entrant) -> None:
         super().__init__(entrant)
         self._engine: Engine | None = None
+        self._decided: deque[Move] = deque()  # the rest of its turn
 
     def prepare(self) -> None:
+        self._decided.clear()
         try:
             self._engine = self._engine or engines.start(self.entrant)
             self._engine.send("ucinewgame")
@@ -121,6 +128,10 @@ class EngineSeat(Seat):
             raise self._broken(error) from error
 
     def _choose(self, game: Game) -> Choice:
+        self._decided = self._decided or deque(self._ask(game))
+        return Choice(self._decided.popleft())
+
+    def _ask(self, game: Game) -> list[Move]:
         assert self._engine is not None
         budget = self.entrant.budget
         limits = {"nodes": budget.nodes, "depth": budget.depth, "movetime": budget.movetime}
@@ -137,9 +148,9 @@ class EngineSeat(Seat):
         except EngineError as error:
             raise self._broken(error) from error
         try:
-            return Choice(game.board.parse_uci(answer))
+            return parse_turn(game.board, answer)
         except IllegalMoveError:
-            reason = f'{self._engine.name} played "{answer[:20]}", which is not legal in'
+            reason = f'{self._engine.name} played "{answer[:40]}", which is not legal in'
             raise Forfeit(self, "rules infraction", f"{reason} {game.board.fen()}") from None
 
     def close(self) -> None:

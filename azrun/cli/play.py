@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -12,6 +12,9 @@ from azrun.cli.progress import Display
 from azrun.cli.studies import TrustHooks
 from azrun.cli.uci import RunNumber
 from azrun.console import complain, say
+
+if TYPE_CHECKING:
+    from azrun.arena.game_files import Written
 
 
 class Side(StrEnum):
@@ -58,13 +61,15 @@ def play(
     trust_hooks: TrustHooks = False,
 ) -> None:
     """Play a game in the terminal."""
+    from analysis.report.pieces import has_ends
     from azrun.games.pgn_file import encoding_to_add
     from azrun.networks.choice import network_of
     from azrun.play.opponents import choose
     from azrun.play.reading import DEFAULT_SIMULATIONS, MOST_NODES, MOST_SIMULATIONS, Strength
-    from azrun.play.terminal import HELP, TerminalGame
+    from azrun.play.terminal import TerminalGame, help_for
     from azrun.workers.warmup import compile_kernels
     from variants.explain.describe import describe
+    from variants.notation.sgf import is_go
 
     if deep_nodes and (simulations is not None or deep_nodes > MOST_NODES):
         raise typer.BadParameter(
@@ -75,7 +80,8 @@ def play(
     simulations = DEFAULT_SIMULATIONS if simulations is None else simulations
     if simulations > MOST_SIMULATIONS:
         raise typer.BadParameter(f"the most is {MOST_SIMULATIONS}", param_hint="--simulations")
-    encoding_to_add(pgn.expanduser())  # another kind of file is refused now, not after the game
+    if pgn.suffix.lower() != ".sgf":
+        encoding_to_add(pgn.expanduser())  # another kind of file is refused now, not after the game
     folder = None if place is None else Path(place).expanduser()
     if variant is None and folder is not None and not folder.is_dir():
         folder, variant = None, place
@@ -83,6 +89,8 @@ def play(
         compile_kernels(display)
         rules, network = choose(folder, variant, run, checkpoint, trust_hooks)
         network_of(rules, network.weights).compile(display)
+    if pgn.suffix.lower() == ".sgf" and not is_go(rules.rules):
+        raise typer.BadParameter("only games of Go are written as SGF", param_hint="--pgn")
     if search == "alpha-beta" and not network_of(rules, network.weights).searches_deeply:
         raise typer.BadParameter("this opponent has no alpha-beta search", param_hint="--search")
     strength = Strength(simulations, deep_nodes, search)
@@ -92,30 +100,30 @@ def play(
     for sentence in describe(rules) if rules.parents else []:
         say(f"- {sentence}")
     say(f"You play {network.name}, at {strength} a move.")
-    say(HELP, "dim")
+    say(help_for(rules.rules), "dim")
 
     with suppress(ImportError):
         import readline  # noqa: F401 (it gives `input` line editing)
     if side is Side.RANDOM:
         side = random.choice([Side.WHITE, Side.BLACK])
     human = {True, False} if side is Side.BOTH else {side is Side.WHITE}
-    flipped = side is Side.BLACK and not rules.rules.gravity
+    flipped = side is Side.BLACK and has_ends(rules.rules)
     game = TerminalGame(board, network, strength, human, flipped)
     try:
         game.run()
     finally:
         if game.board.ply:
-            _save(game.pgn(), pgn)
+            _save(game.written(), pgn)
 
 
-def _save(text: str, path: Path) -> None:
-    from azrun.games.pgn_file import open_to_add
+def _save(game: "Written", path: Path) -> None:
+    from azrun.arena.game_files import open_files
 
     try:
-        with open_to_add(path.expanduser()) as file:
-            file.write(text)
+        with open_files(path, game.variant) as files:
+            files.add(game)
     except (OSError, ValueError):
         complain("The game could not be saved, so here it is.")
-        say(text)
+        say(game.pgn())
         raise
-    say(f"The game is saved in {path}.")
+    say(f"The game is saved in {' and '.join(files.names)}.")

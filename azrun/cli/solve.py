@@ -59,13 +59,13 @@ def solve(
 
 def _show_line(variant: Variant, fen: str, line: list[str]) -> None:
     from azrun.play.diagram import draw
-    from variants.notation.pgn import numbered
+    from variants.notation.pgn import by_turns, numbered
 
     output = console()
     output.print("", draw(variant.board(fen), output), "", sep="\n")
     say(fen, "dim")
     if line:
-        say(" ".join(numbered(fen, line)))
+        say(" ".join(numbered(fen, by_turns(variant, fen, line))))
 
 
 def _proof_notes(proof: Proof) -> Iterator[str]:

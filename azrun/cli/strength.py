@@ -46,7 +46,12 @@ def match(
         str | None,
         typer.Option(metavar="ELO0,ELO1", help="Stop once either is accepted, at 5% error."),
     ] = None,
-    pgn: Annotated[Path | None, typer.Option(metavar="FILE", help="Add the games to it.")] = None,
+    pgn: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Add the games to it, and Go's to an SGF file beside it."
+        ),
+    ] = None,
     openings: Annotated[
         Literal["random", "sound"],
         typer.Option(help="Random moves, or moves that the agents think sound."),

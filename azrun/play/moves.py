@@ -4,17 +4,37 @@ import re
 from itertools import product
 from string import ascii_lowercase
 
+from azrun.games.turns import goes_on, is_wall_due
 from variants import AmbiguousMoveError, Board, IllegalMoveError
 from variants.language.regions import square_name
 from variants.notation.moves import Move
-from variants.schema import for_side
+from variants.schema import for_side, has_long_turns
 
 _MOST_LISTED = 60
 
 
+def parse_turn(board: Board, text: str) -> list[Move]:
+    """One decision, or several of this turn with commas between them."""
+    board, moves = board.copy(), list[Move]()
+    for part in text.split(",") if has_long_turns(board.variant.rules) else [text]:
+        if moves and board.outcome():
+            break
+        if moves and not goes_on(board):
+            raise IllegalMoveError(f'The turn is over before "{part.strip()}".')
+        moves.append(parse_move(board, part))
+        board.push(moves[-1])
+    return moves
+
+
 def parse_move(board: Board, text: str) -> Move:
-    """SAN or UCI. Where every move drops the same piece, a square or a file is enough."""
+    """SAN, UCI or "pass". For a wall or the one kind of drop, a square or a file is enough."""
     text, files = text.strip(), ascii_lowercase[: board.variant.rules.files]
+    if text.lower() == "pass":
+        if passes := [move for move in board.legal_moves if move.is_pass]:
+            return passes[0]
+        raise IllegalMoveError(f"You cannot pass here. {_alternatives(board, '')}")
+    if is_wall_due(board) and not board.legal_moves[0].is_pass:
+        return _parse_wall(board, text)
     if text[:1] not in files:
         text = text[:1].upper() + text[1:]
     # What was typed comes first: "bxc4" is the pawn's move wherever that is legal.
@@ -28,8 +48,12 @@ def parse_move(board: Board, text: str) -> Move:
             raise AmbiguousMoveError(f"{error}.") from None
         except IllegalMoveError:
             continue
-    if len({move.drop for move in board.legal_moves}) == 1 and board.legal_moves[0].drop:
-        names = {move: _square(board, move.to_square) for move in board.legal_moves}
+    drops = [move for move in board.legal_moves if move.drop]
+    are_all = all(move.drop or move.is_pass for move in board.legal_moves)
+    if len({move.drop for move in drops}) == 1 and (
+        are_all or len(board.variant.rules.pieces) == 1
+    ):
+        names = {move: _square(board, move.to_square) for move in drops}
         found = [move for move, name in names.items() if text.lower() in (name, name[0])]
         if len(found) == 1:
             return found[0]
@@ -37,8 +61,21 @@ def parse_move(board: Board, text: str) -> Move:
     raise IllegalMoveError(f'"{text}" is not legal.{check} {_alternatives(board, text)}')
 
 
+def _parse_wall(board: Board, text: str) -> Move:
+    """The board would take any move for a wall on its target, as some programs write them."""
+    arrival = _square(board, int(board.position["arrival"]))
+    walls = {_square(board, move.to_square): move for move in board.legal_moves}
+    for name, move in walls.items():
+        if text.lower() in (name, f"@{name}", arrival + name):
+            return move
+    squares = ", ".join(sorted(walls))
+    raise IllegalMoveError(f'"{text}" is not legal. Type one of these squares: {squares}.')
+
+
 def written(board: Board, move: Move) -> str:
     """SAN; or the square alone, in a game whose only moves are the drops of its one piece."""
+    if move.is_pass:
+        return "pass"
     pieces = list(board.variant.rules.pieces.values())
     if move.drop and len(pieces) == 1 and not any(for_side(pieces[0].moves, it) for it in (0, 1)):
         return _square(board, move.to_square)
@@ -56,14 +93,17 @@ def listed(board: Board, moves: list[Move]) -> str:
 
 
 def numbered(board: Board, moves: list[Move]) -> str:
-    """A line from this position, such as "7... Nf6 8. O-O"."""
+    """A line from this position, such as "7... Nf6 8. O-O". Commas join a turn's decisions."""
     board, words = board.copy(), list[str]()
     for move in moves:
         if board.outcome():
             break
-        if board.turn or not words:
-            words.append(f"{move_number(board)}{'.' if board.turn else '...'}")
-        words.append(written(board, move))
+        if words and board.is_mid_turn():
+            words[-1] += f",{written(board, move)}"
+        else:
+            if board.turn or not words:
+                words.append(f"{move_number(board)}{'.' if board.turn else '...'}")
+            words.append(written(board, move))
         board.push(move)
     return " ".join(words)
 
@@ -98,7 +138,9 @@ def _alternatives(board: Board, text: str) -> str:
 
     sentences = []
     for at in meant:
-        moves = [move for move in legal if move.from_square == at and not move.drop]
+        moves = [
+            move for move in legal if move.from_square == at and not (move.drop or move.is_pass)
+        ]
         deed = f"can play: {listed(board, moves)}" if moves else "has no legal move"
         sentences.append(f"The {own[at].name} on {_square(board, at)} {deed}.")
     return " ".join(sentences)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from azrun.agent import Agent, thinkers_of
+from azrun.games.turns import turns_to_end
 from azrun.play.carried import Opponent
 from azrun.play.moves import move_number, numbered, written
 from azrun.search.deep.search import DeepSearch
@@ -66,6 +67,7 @@ class Reading:
     simulations: int  # or the nodes of a deep search
     seconds: float
     search: SearchName
+    turns_to_end: int | None = None  # the winner's, if its line shows them
 
 
 class Reader:
@@ -154,4 +156,7 @@ def _read(
     chances = (1 - draw + lead) / 2, draw, (1 - draw - lead) / 2
     text = numbered(board, line.moves[:_LONGEST_LINE])
     search: SearchName = "alpha-beta" if isinstance(searcher, DeepSearch) else "mcts"
-    return Reading(candidates, chances, line.plies_to_end, text, sum(visits), seconds, search)
+    turns = turns_to_end(board, line, lead > 0)
+    return Reading(
+        candidates, chances, line.plies_to_end, text, sum(visits), seconds, search, turns
+    )

@@ -1,11 +1,14 @@
-"""What is said of a game: how it ended, and its PGN."""
+"""What is said of a game: what is awaited, how it ended, and its record."""
 
 import datetime
 import math
 
+from azrun.arena.game_files import Written
+from azrun.games import turns
 from variants import Board
-from variants.notation.pgn import format_game
-from variants.outcome import Outcome, Termination
+from variants.notation.points import deciding_points
+from variants.notation.sgf import is_go
+from variants.outcome import Termination
 
 _CAUSES = {
     Termination.CHECKMATE: "checkmate",
@@ -26,25 +29,41 @@ _CAUSES = {
     Termination.COUNTING: "the count",
     Termination.HOOK: "a rule of the hooks",
 }
+_WALLS = {"duck": "place the duck", "arrow": "shoot an arrow"}
 
 
-def ending(outcome: Outcome) -> str:
-    cause = _CAUSES[outcome.termination]
+def awaited(board: Board) -> str:
+    """Of the side to move: "move", "place the duck", "make move 2 of 3"."""
+    walls, length = board.variant.rules.walls, turns.turn_length(board)
+    if all(move.is_pass for move in board.legal_moves):
+        return "pass"
+    if walls and turns.is_wall_due(board):
+        return _WALLS.get(walls.kind, "place a wall")
+    return f"make move {board.position['made'] + 1} of {length}" if length > 1 else "move"
+
+
+def ending(board: Board) -> str:
+    outcome = board.outcome()
+    assert outcome is not None
+    cause = f"by {_CAUSES[outcome.termination]}"
+    if counted := deciding_points(board):
+        first, second = counted[:: -1 if outcome.winner is False else 1]
+        cause = f"on points, {first:g} to {second:g}, after {_CAUSES[outcome.termination]}"
     if outcome.winner is None:
-        return f"Drawn by {cause}"
+        return f"Drawn {cause}"
     share = max(outcome.white_score, 1 - outcome.white_score)
     deed = "wins" if share == 1 else f"scores {share:g}"
-    return f"{'White' if outcome.winner else 'Black'} {deed} by {cause}"
+    return f"{'White' if outcome.winner else 'Black'} {deed} {cause}"
 
 
-def pgn(board: Board, white: str, black: str, *, resigned: bool = False) -> str:
+def written(board: Board, white: str, black: str, *, resigned: bool = False) -> Written:
     """`resigned` means the side to move."""
-    start = board.copy()
-    while start.ply:
-        start.pop()
+    start = turns.at_start(board)
     fen, san = start.fen(), [start.san_and_push(move) for move in board.move_stack]
     outcome = board.outcome()
     score = outcome.white_score if outcome else float(not board.turn) if resigned else math.nan
     date = f"{datetime.date.today():%Y.%m.%d}"
     tags = {"Event": "Casual game", "Site": "azrun", "Date": date, "White": white, "Black": black}
-    return format_game(board.variant, fen, san, score, tags)
+    if resigned and is_go(board.variant.rules):  # SGF's result says so
+        tags["Termination"] = "resignation"
+    return Written(board.variant, fen, san, score, tags)

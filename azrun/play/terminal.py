@@ -6,13 +6,18 @@ from functools import cached_property
 
 from rich.console import Console
 
+from azrun.arena.game_files import Written
 from azrun.console import console, say, table
+from azrun.games import turns
 from azrun.play import diagram, record
 from azrun.play.carried import Opponent
-from azrun.play.moves import listed, numbered, parse_move
+from azrun.play.moves import listed, numbered, parse_turn
 from azrun.play.reading import MOST_NODES, MOST_SIMULATIONS, NO_NETWORK, Reader, Reading, Strength
 from variants import Board, IllegalMoveError
 from variants.explain.describe import describe_fully
+from variants.notation.moves import Move
+from variants.notation.sgf import is_go
+from variants.schema import Rules, for_either, has_long_turns, places_walls
 
 HELP = """\
 Type a move in SAN (Nf3, exd5, e8=Q, N@f3) or UCI (g1f3, e7e8q), or one of:
@@ -23,6 +28,17 @@ Type a move in SAN (Nf3, exd5, e8=Q, N@f3) or UCI (g1f3, e7e8q), or one of:
   deep N       nodes of a deep search        resign   give up
   quit         save the game and leave"""
 _HINTS = 5
+
+
+def help_for(rules: Rules) -> str:
+    more = {
+        "To put down a piece, type its square (e5).": len(rules.pieces) == 1 and rules.drops,
+        "To place a wall, type its square (e5).": places_walls(rules),
+        "Commas may join the parts of a turn.": has_long_turns(rules),
+        "Type pass to pass.": for_either(rules.passing) or rules.facing_royals,
+        "Type sgf to print the game as SGF.": is_go(rules),
+    }
+    return f"{HELP}\n{' '.join(text for text, applies in more.items() if applies)}".strip()
 
 
 @dataclass
@@ -51,21 +67,23 @@ class TerminalGame:
             if text:
                 self._obey(text)
 
-    def pgn(self) -> str:
+    def written(self) -> Written:
         engine = f"azrun ({self.network.name if self.network else NO_NETWORK.lower()})"
         white, black = ("Player" if side in self.human else engine for side in (True, False))
-        return record.pgn(self.board, white, black, resigned=self.resigned)
+        return record.written(self.board, white, black, resigned=self.resigned)
 
     def _prompt(self) -> str:
         if self.board.outcome():
             return "undo or quit> "
-        return f"{self._side()}{', in check' * self.board.is_check()}> "
+        deed = record.awaited(self.board)
+        deed = f" to {deed}" * (deed != "move")
+        return f"{self._side()}{deed}{', in check' * self.board.is_check()}> "
 
     def _obey(self, text: str) -> None:
         board = self.board
         match text.lower().split():
             case ["help" | "?"]:
-                self._say(HELP)
+                self._say(help_for(board.variant.rules))
             case ["undo"]:
                 self._undo()
             case ["flip"]:
@@ -74,7 +92,9 @@ class TerminalGame:
             case ["fen"]:
                 self._say(board.fen())
             case ["pgn"]:
-                self._say(self.pgn().rstrip())
+                self._say(self.written().pgn().rstrip())
+            case ["sgf"] if is_go(board.variant.rules):
+                self._say(self.written().sgf().rstrip())
             case ["rules"]:
                 self._say("\n".join(f"- {it}" for it in describe_fully(board.variant)))
             case ["strength" | "deep" as unit, *words]:
@@ -90,7 +110,7 @@ class TerminalGame:
                 self._say(f"{self._side()} resigns.", "bold")
             case _:
                 try:
-                    board.push(parse_move(board, text))
+                    self.board = board = turns.after(board, parse_turn(board, text))
                 except IllegalMoveError as error:
                     self._say(str(error), "red")
                     return
@@ -112,10 +132,12 @@ class TerminalGame:
         self._say(f"{unit} for each move: {nodes or self.strength.simulations:,}.")
 
     def _undo(self) -> None:
-        earlier = self.board.copy()
+        """A turn that is finished goes as a whole."""
+        earlier, is_at_it = self.board.copy(), turns.goes_on(self.board)
         while earlier.ply:
             earlier.pop()
-            if earlier.turn in self.human:
+            is_start = is_at_it or not (earlier.ply and earlier.is_mid_turn())
+            if earlier.turn in self.human and is_start:
                 self.board = earlier
                 self._draw()
                 return
@@ -129,9 +151,10 @@ class TerminalGame:
         return deque(self._reader.think(self.board, self.strength, varied=varied), maxlen=1)[0]
 
     def _reply(self) -> None:
-        move = self.board.parse_uci(self._think(varied=True).candidates[0].uci)
-        self._say(f"{self._side()} plays {numbered(self.board, [move])}", "bold")
-        self.board.push(move)
+        before, side, moves = self.board.copy(), self._side(), list[Move]()
+        while not moves or turns.goes_on(self.board):
+            moves.append(self.board.push_uci(self._think(varied=True).candidates[0].uci))
+        self._say(f"{side} plays {numbered(before, moves)}", "bold")
         self._draw()
 
     def _hint(self) -> None:
@@ -155,7 +178,7 @@ class TerminalGame:
         self.out.print(diagram.draw(self.board, self.out, flipped=self.flipped))
         self.out.print()
         if outcome := self.board.outcome():
-            self._say(f"{record.ending(outcome)}: {outcome.result()}", "bold")
+            self._say(f"{record.ending(self.board)}: {outcome.result()}", "bold")
 
     def _side(self) -> str:
         return "White" if self.board.turn else "Black"

@@ -4,11 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from azrun.games.turns import turns_to_end
 from azrun.search.deep.search import DeepSearch
 from azrun.search.interface import Line, Searcher, Thought
 from variants import Board
-from variants.kernel import encoding
-from variants.language.regions import square_name
 from variants.notation.moves import Move
 
 _SUREST = 0.9999  # an unproven value is at most 1,720 centipawns
@@ -51,13 +50,17 @@ def candidates(
     ]
 
 
-def score(candidate: Candidate, with_wdl: bool) -> str:
-    """Nobody has told the agent what a pawn is worth, so a centipawn is a point of Elo."""
+def score(board: Board, candidate: Candidate, with_wdl: bool) -> str:
+    """Nobody has told the agent what a pawn is worth, so a centipawn is a point of Elo.
+
+    A mate is counted in the winner's turns.
+    """
     line, value = candidate
     if value is None:
         return ""
-    if line.plies_to_end is not None and abs(value) == 1:
-        text = f"score mate {int(value) * ((line.plies_to_end + 1) // 2)} "
+    turns = turns_to_end(board, line, board.turn == (value > 0)) if abs(value) == 1 else None
+    if turns is not None:
+        text = f"score mate {int(value) * turns} "
     else:
         bounded = min(max(value, -_SUREST), _SUREST)
         text = f"score cp {round(400 * math.log10((1 + bounded) / (1 - bounded)))} "
@@ -67,11 +70,3 @@ def score(candidate: Candidate, with_wdl: bool) -> str:
     wins = round(500 * (1 - draw + value))
     losses = min(round(500 * (1 - draw - value)), 1000 - wins)
     return f"{text}wdl {wins} {1000 - wins - losses} {losses} "
-
-
-def spell(move: Move, board: Board, chess960: bool) -> str:
-    """Under UCI_Chess960, castling is the king's move to its rook."""
-    if not (chess960 and move.code & encoding.CASTLING):
-        return move.uci()
-    squares = encoding.origin_of(move.code), encoding.target_of(move.code)
-    return "".join(square_name(square, board.variant.rules.files) for square in squares)

@@ -10,7 +10,7 @@ _ALIASES = {
     "no-castling": "nocastle",
     "three-check": "3check",
 }
-_RARER = {"connect-four": ["cfour", "connect4"]}
+_RARER = {"connect-four": ["cfour", "connect4"], "othello": ["flipello"]}
 
 
 def uci_names(name: str) -> list[str]:

@@ -43,7 +43,7 @@ class Player:
     def board(self, fen: str | None, moves: Sequence[str] = ()) -> Board:
         board = self.variant.board(fen)
         for move in moves:
-            if move == _NULL_MOVE:
+            if move == _NULL_MOVE and not any(it.is_pass for it in board.legal_moves):
                 board = _after_a_pass(board)
             else:
                 board.push_uci(move)
@@ -61,11 +61,14 @@ def _for_any_start(stored: StoredAgent, settings: StudySettings) -> Agent:
 
 
 def _after_a_pass(board: Board) -> Board:
-    placement, _, rights, _, *checks, clock, number = board.fen().split()
+    """One that the rules do not have. It ends the turn, and forgets all that hangs on the last."""
+    fields = [it for it in board.fen().split() if ":" not in it]
+    placement, _, rights, passed, *checks, clock, number = fields
+    limit = passed if passed.isdecimal() else "-"  # of a count
     turn, counters = "wb"[board.turn], (int(clock) + 1, int(number) + (not board.turn))
     try:
         return board.variant.board(
-            " ".join([placement, turn, rights, "-", *checks, *map(str, counters)])
+            " ".join([placement, turn, rights, limit, *checks, *map(str, counters)])
         )
     except FenError:
         raise IllegalMoveError(

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import cast
 
 from azrun.agent import Agent
+from azrun.games import turns
 from azrun.search.deep.kernel.records import DEEPEST
 from azrun.search.deep.search import DeepSearch
 from azrun.search.interface import Line, Thought
@@ -17,6 +18,7 @@ from azrun.settings import NODES_PER_SIMULATION, SearchName
 from azrun.uci import info
 from azrun.uci.background import is_done
 from azrun.uci.players import Player
+from azrun.uci.turns import parse_turn, spell_turns
 from variants import Board, IllegalMoveError
 from variants.notation.moves import Move
 
@@ -30,7 +32,10 @@ _FIRST_REPORT, _LONGEST_SILENCE = 0.05, 1.0  # seconds
 
 
 class Search:
-    """It starts at once, and ends with `bestmove`: under `infinite` or `ponder`, when told to."""
+    """It starts at once, and ends with `bestmove`: under `infinite` or `ponder`, when told to.
+
+    That is a whole turn. Each decision is searched in its order, with its share of the time.
+    """
 
     def __init__(
         self,
@@ -43,11 +48,12 @@ class Search:
         started: float,
     ) -> None:
         self._thinkers, self._which, self._board = player.thinkers, which, _playable(board)
+        self._root, self._made = self._board, list[Move]()  # those lead to `_board`
         self._options, self._say = dict(options), say
         self._started, self._ready = started, player.ready
 
         self._limits: dict[str, int] = {}
-        self._among: list[Move] = []
+        self._allowed: list[list[Move]] = []
         for word, following in zip(words, [*words[1:], ""], strict=False):
             if word in _NUMBERS:
                 try:
@@ -57,7 +63,7 @@ class Search:
                     self._limits[word] = 0
             elif "searchmoves" in words:
                 with suppress(IllegalMoveError):
-                    self._among.append(board.parse_uci(word))
+                    self._allowed.append(parse_turn(board, word))
 
         self._seconds = None if "infinite" in words else self._allowance()
         self._pondering = "ponder" in words
@@ -92,13 +98,40 @@ class Search:
             if self._board.outcome():
                 moves = self._without_search()
             else:
-                moves = self._search() if is_done(self._ready, self._is_late) else self._guess()
+                moves = self._whole_turn(is_done(self._ready, self._is_late))
         except Exception as error:  # a hook's, or too little memory; the interface needs an answer
             self._say(f"info string error: {error or type(error).__name__}")
             moves = []
         self._may_answer.wait()
-        spelt = " ponder ".join(self._spell(moves[:2]))
+        spelt = " ponder ".join(self._spell(moves)[:2])
         self._say(f"bestmove {spelt}" if spelt else NO_MOVE)
+
+    def _whole_turn(self, is_ready: bool) -> list[Move]:
+        """And the line that is expected after it."""
+        if not is_ready:
+            self._say("info string still compiling, so this move was not searched")
+        line: list[Move] = []
+        while True:
+            if not (line and self._is_over()):
+                line = self._search() if is_ready else self._guess()
+            following = turns.after(self._board, line[:1])
+            if not turns.goes_on(following):
+                return self._made + line
+            self._made.append(line.pop(0))
+            self._board = following
+            if self._among and line and line[0] not in self._among:
+                line = []
+
+    @property
+    def _among(self) -> list[Move]:
+        """What `searchmoves` leaves of this decision. Empty if it leaves all."""
+        made = len(self._made)
+        rests = [turn[made:] for turn in self._allowed if turn[:made] == self._made]
+        return [rest[0] for rest in rests] if all(rests) else []
+
+    def _is_over(self) -> bool:
+        now = time.perf_counter()
+        return self._stopped.is_set() or now > (self._deadline or now)
 
     def _is_late(self) -> bool:
         """Whether the wait for the compiler must end. It may take half of the clock."""
@@ -109,7 +142,6 @@ class Search:
 
     def _guess(self) -> list[Move]:
         """The move that does best at once."""
-        self._say("info string still compiling, so this move was not searched")
         board = self._board.copy()
 
         def merit(move: Move) -> tuple[float, bool]:
@@ -134,6 +166,7 @@ class Search:
         seconds, report_at = None if self._pondering else self._seconds, _FIRST_REPORT
         if seconds is not None:  # less any wait for the compiler
             seconds = max(seconds - (time.perf_counter() - self._started), 0)
+            seconds /= turns.decisions_left(self._board)
         nodes = self._limits.get("nodes")  # simulations, unless alpha-beta was asked for
         simulations, deep_nodes = (None, nodes) if self._which == "alpha-beta" else (nodes, None)
         self._thinker, _ = self._thinkers.choose(
@@ -158,10 +191,9 @@ class Search:
                 room = MOST_VISITS
         wanted = room + 1 if nodes is None else nodes
         for thought in self._thinker.steps(self._board, min(wanted, room), seconds):
-            now = time.perf_counter()
-            if self._stopped.is_set() or now > (self._deadline or now) or self._is_deep(thought):
+            if self._is_over() or self._is_deep(thought):
                 break
-            if (elapsed := now - self._started) >= report_at:
+            if (elapsed := time.perf_counter() - self._started) >= report_at:
                 self._report(self._candidates(thought))
                 report_at = elapsed + min(elapsed, _LONGEST_SILENCE)
         if wanted > room <= self._thinker.done and self._thinker is self._thinkers.tree:
@@ -169,7 +201,7 @@ class Search:
             self._say(f"info string the tree is full at {room} simulations{advice}")
         found = [self._valued(candidate) for candidate in self._candidates(thought)]
         self._report(found)
-        return found[0].line.moves
+        return list(found[0].line.moves)
 
     def _fit_tree(self, simulations: int | None, seconds: float | None) -> int:
         """The simulations that `Hash` holds. The last tree is reused only if that fits too."""
@@ -192,7 +224,7 @@ class Search:
         return int(search.state["depth"]) if isinstance(search, DeepSearch) else len(line.moves)
 
     def _candidates(self, thought: Thought) -> list[info.Candidate]:
-        count = self._options["MultiPV"]
+        count = 1 if self._made else self._options["MultiPV"]
         return info.candidates(self._thinker.search, self._board, thought, count, self._among)
 
     def _valued(self, candidate: info.Candidate) -> info.Candidate:
@@ -211,11 +243,10 @@ class Search:
         nodes, elapsed = self._thinker.done, time.perf_counter() - self._started
         effort = f"nodes {nodes} nps {round(nodes / elapsed)} time {round(1000 * elapsed)}"
         for rank, candidate in enumerate(found, 1):
-            score = info.score(candidate, bool(self._options["UCI_ShowWDL"]))
-            line = " ".join(self._spell(candidate.line.moves))
-            self._say(
-                f"info depth {self._depth(candidate.line)} multipv {rank} {score}{effort} pv {line}"
-            )
+            score = info.score(self._board, candidate, bool(self._options["UCI_ShowWDL"]))
+            line = " ".join(self._spell(self._made + candidate.line.moves))
+            text = f"info depth {self._depth(candidate.line)} multipv {rank} {score}{effort}"
+            self._say(f"{text} pv {line}" if line else text)
 
     def _without_search(self) -> list[Move]:
         outcome = self._board.outcome()
@@ -226,9 +257,7 @@ class Search:
         return (self._among or self._board.legal_moves)[:1]
 
     def _spell(self, moves: list[Move]) -> list[str]:
-        return [
-            info.spell(move, self._board, bool(self._options["UCI_Chess960"])) for move in moves
-        ]
+        return spell_turns(self._root, moves, bool(self._options["UCI_Chess960"]), whole=True)
 
 
 def _playable(board: Board) -> Board:

@@ -39,6 +39,7 @@ from azrun.web.readers import Readers
 from azrun.web.replies import BAD_INPUT, explain, posted
 from azrun.web.shelf import Shelf
 from azrun.web.workspace.folder import OFF, Workspace
+from variants.notation.sgf import is_go
 
 STATIC = Path(__file__).parent / "static"
 MOST_SEARCHES = 8  # at a time, which bounds the memory of their trees
@@ -83,6 +84,7 @@ def create_app(
         posted("/api/positions", requests.PositionsRequest, site.positions, compiled),
         posted("/api/search", requests.SearchRequest, site.search, compiled),
         posted("/api/pgn", requests.PgnRequest, site.pgn, compiled),
+        posted("/api/sgf", requests.PgnRequest, site.sgf, compiled),
         *workbench.routes(workspace, compiled),
         Route("/report/{name:path}", site.report),
         Route("/studies/{root}/{study}/{name:path}", site.report),
@@ -158,7 +160,13 @@ class _Site:
 
     def pgn(self, body: requests.PgnRequest) -> Response:
         board = body.board(body.entry(self._shelf))
-        return PlainTextResponse(record.pgn(board, body.white, body.black))
+        return PlainTextResponse(record.written(board, body.white, body.black).pgn())
+
+    def sgf(self, body: requests.PgnRequest) -> Response:
+        board = body.board(body.entry(self._shelf))
+        if not is_go(board.variant.rules):
+            raise StudyError("Only games of Go are written as SGF.")
+        return PlainTextResponse(record.written(board, body.white, body.black).sgf())
 
     def search(self, body: requests.SearchRequest) -> Response:
         """A line of JSON for each reading. The search stops when the page stops listening."""

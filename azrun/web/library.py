@@ -19,6 +19,7 @@ from azrun.store.lock import HARMLESS, is_in_use
 from azrun.store.manifest import FILE_NAME, SPARE_NAME, Manifest, read_manifest
 from azrun.store.runs import Run
 from azrun.studies.status import is_reported
+from azrun.uci.names import uci_names
 from azrun.workers.warmup import is_compiled
 from variants import Variant
 from variants.language import reader
@@ -128,6 +129,7 @@ class Library:
             "trained": trained,
             "shipped": self._shipped_names,
             "builtin": variants.builtin_names(),
+            "engine": _engine_names(),
         }
 
     def report_file(self, name: str) -> Path | None:
@@ -191,6 +193,12 @@ class Library:
     @cached_property
     def _shipped_names(self) -> list[str]:
         return read_manifest(shipped.FOLDER).settings.variants
+
+
+def _engine_names() -> list[str]:
+    """Fairy-Stockfish's built-in variants, less those that are ours under another name."""
+    ours = {alias for name in variants.builtin_names() for alias in uci_names(name)}
+    return [name for name in reader.engine_names() if name not in ours]
 
 
 def builtin(name: str) -> Variant:

@@ -1,14 +1,14 @@
 """Rules and positions as the page draws them. The page itself knows no rules."""
 
-from collections import Counter
 from typing import Any
 
 import chess
 
-from analysis.report.pieces import drawings
+from analysis.report import pieces as art
 from azrun import shell
-from azrun.play.moves import parse_move, written
-from azrun.play.record import ending
+from azrun.games.turns import last_squares
+from azrun.play.moves import parse_turn, written
+from azrun.play.record import awaited, ending
 from azrun.web.library import Entry
 from azrun.web.requests import PositionsRequest, check_unfinished
 from variants import Board, IllegalMoveError, Variant
@@ -17,8 +17,10 @@ from variants.explain.describe import describe, describe_fully
 from variants.kernel import encoding
 from variants.language import regions
 from variants.notation.moves import Move
+from variants.notation.points import points
+from variants.notation.sgf import is_go
 from variants.outcome import Termination
-from variants.schema import BLACK, WHITE, for_side
+from variants.schema import BLACK, FORMAT_VERSION, WHITE, for_either, for_side
 
 Json = dict[str, Any]
 
@@ -31,7 +33,7 @@ def rules(entry: Entry, file_stem: str) -> Json:
     goals = [
         regions.squares(keys.goal.region, it, keys.files, keys.ranks) for it in sides if keys.goal
     ]
-    file, pieces = f"{file_stem}.toml", drawings(variant)
+    file, pieces = f"{file_stem}.toml", art.drawings(variant)
     return {
         "name": variant.name,
         "description": variant.description,
@@ -39,7 +41,10 @@ def rules(entry: Entry, file_stem: str) -> Json:
         "files": keys.files,
         "ranks": keys.ranks,
         "gravity": keys.gravity,
-        "hands": len(keys.pieces) > 1 and any(for_side(keys.drops, it) for it in sides),
+        "hands": len(keys.pieces) > 1 and (for_either(keys.drops) or keys.gating),
+        "ground": art.ground(keys),
+        "hasEnds": art.has_ends(keys),
+        "sgf": is_go(keys),
         "goals": sorted(set().union(*goals)),
         "pieces": pieces,
         "legend": _legend(pieces) if len(keys.pieces) > 1 else [],
@@ -68,7 +73,7 @@ def _legend(pieces: dict[str, dict[str, str]]) -> list[str]:
 
 def starter(parent: Variant) -> str:
     """A rule file to edit, which extends a built-in variant."""
-    head = f'version = 1\ndescription = ""\nextends = "{parent.name}"\n'
+    head = f'version = {FORMAT_VERSION}\ndescription = ""\nextends = "{parent.name}"\n'
     advice = "# Write only what differs from the parent. To use a line, remove its #.\n"
     return advice + head + template.suggestions(parent.rules)
 
@@ -80,17 +85,18 @@ def positions(entry: Entry, body: PositionsRequest) -> list[Json]:
     for ply, text in enumerate([*body.moves, *([] if body.typed is None else [body.typed])], 1):
         try:
             check_unfinished(board)
-            move = board.parse_uci(text) if ply <= len(body.moves) else parse_move(board, text)
+            moves = [board.parse_uci(text)] if ply <= len(body.moves) else parse_turn(board, text)
         except IllegalMoveError:
             if body.lenient:
                 break
             raise
-        if ply < body.known:
-            board.push(move)
-        else:
-            played = _move(board, move) | {"san": written(board, move)}
-            board.push(move)
-            found.append(_position(board, playable) | {"move": played})
+        for move in moves:
+            if ply < body.known:
+                board.push(move)
+            else:
+                played = _move(board, move) | {"san": written(board, move)}
+                board.push(move)
+                found.append(_position(board, playable) | {"move": played})
     return found
 
 
@@ -105,13 +111,18 @@ def _position(board: Board, playable: bool) -> Json:
     return {
         "fen": board.fen(),
         "white": board.turn,
-        "squares": {square: piece.symbol for square, piece in pieces.items()},
+        "squares": art.symbols(board),
+        "last": last_squares(board),
+        "midTurn": board.is_mid_turn(),
+        "awaited": None if outcome else awaited(board),
+        "points": points(board),
+        "count": [int(board.position[it]) // 2 for it in ("count", "count_limit")],
         "hands": [_hand(board, white) for white in (True, False)],
         "checked": royals if board.is_check() else [],
         "row": _rows(board) if outcome and outcome.termination is Termination.ROW else [],
         "checksLeft": board.position["checks_left"].tolist() if keys.checks else None,
         "outcome": outcome
-        and {"result": outcome.result(), "score": outcome.white_score, "text": ending(outcome)},
+        and {"result": outcome.result(), "score": outcome.white_score, "text": ending(board)},
         "legal": _legal(board) if playable and not outcome else [],
     }
 
@@ -146,8 +157,18 @@ def _symbol(board: Board, name: str, white: bool) -> str:
 
 
 def _move(board: Board, move: Move) -> Json:
-    """`from` is a square, or the symbol of a piece in hand. `to` is where a castling king lands."""
-    origin = _symbol(board, move.drop, board.turn) if move.drop else move.from_square
+    """`from` is a square, or the symbol of a wall or of a piece in hand. A pass has no squares.
+
+    `to` is where a castling king lands.
+    """
+    if move.is_pass:
+        return {"uci": move.uci(), "pass": True}
+    origin: int | str = move.from_square
+    if move.is_wall:
+        origin = art.placed_wall(board.variant.rules)
+    elif move.drop:
+        form = board.variant.forms.form(encoding.cell_of(move.code))
+        origin = _symbol(board, form.flipped_from or form.name, board.turn)
     found = {"uci": move.uci(), "from": origin, "to": move.to_square}
     if move.code & encoding.CASTLING:
         rook = encoding.target_of(move.code)  # it can be clicked too
@@ -158,18 +179,58 @@ def _move(board: Board, move: Move) -> Json:
 
 
 def _legal(board: Board) -> list[Json]:
-    """Moves that their squares do not tell apart get a name, and the piece that arrives."""
+    """Moves that their squares do not tell apart get a caption, and the pieces that arrive."""
     moves = {move: _move(board, move) for move in board.legal_moves}
-    ways = {
-        move: {(it["from"], it["to"]), (it["from"], it.get("rook", it["to"]))}
-        for move, it in moves.items()
-    }
-    takers = Counter(way for own in ways.values() for way in own)
+    takers: dict[tuple[int | str, int], list[Move]] = {}
     for move, it in moves.items():
-        if any(takers[way] > 1 for way in ways[move]):
-            arrives = board.position["cells"][move.from_square]
-            if move.promotion:
-                arrives = encoding.cell_of(move.code)
-            it |= {"san": board.san(move), "piece": board.variant.forms.symbols[arrives]}
-            it["promotes"] = bool(move.promotion)
+        for target in {it[key] for key in ("to", "rook") if key in it}:
+            takers.setdefault((it["from"], target), []).append(move)
+    for rivals in (it for it in takers.values() if len(it) > 1):
+        for move in rivals:
+            moves[move] |= _choice(board, move, rivals)
     return list(moves.values())
+
+
+def _choice(board: Board, move: Move, rivals: list[Move]) -> Json:
+    """The likeliest choice has the lowest `order`."""
+    forms, cells, castles = board.variant.forms, board.position["cells"], board.is_castling(move)
+    arrives = (
+        encoding.cell_of(move.code) if move.promotion or move.drop else cells[move.from_square]
+    )
+    shown = [arrives, *[cells[encoding.target_of(move.code)]] * (castles and not move.gating)]
+    found = {
+        "caption": _caption(board, move, rivals),
+        "shown": [forms.symbols[it] for it in shown],
+        "order": int(not (move.promotion or castles)),
+    }
+    if move.gating:
+        found["shown"] = [forms.symbols[arrives], _symbol(board, move.gating, board.turn)]
+        found["order"] = 2
+    return found
+
+
+def _caption(board: Board, move: Move, rivals: list[Move]) -> str:
+    def title(name: str) -> str:
+        return name.replace("-", " ").capitalize()
+
+    promotions = {it.promotion for it in rivals} - {None}
+    deed = "turn back" if any(it.uci().endswith("-") for it in rivals) else "promote"
+    words = []
+    if move.drop:
+        words.append(title(move.drop))
+    elif board.is_castling(move):
+        words.append("Castle")
+    elif move.promotion:
+        words.append(title(move.promotion if len(promotions) > 1 else deed))
+    elif promotions:
+        words.append(f"Do not {deed}")
+    if move.gating:
+        gate = (
+            encoding.target_of(move.code) if move.code & encoding.GATE_AT_ROOK else move.from_square
+        )
+        words.append(
+            f"{title(move.gating)} on {regions.square_name(gate, board.variant.rules.files)}"
+        )
+    elif not words and any(it.gating for it in rivals):
+        words.append("Nothing enters")
+    return ". ".join(words) or board.san(move)

@@ -44,15 +44,19 @@ def brief(
     want: Sequence[str],
     finalists: Mapping[int, str],
     fresh: pd.DataFrame,
+    *,
+    long_turns: bool = False,
 ) -> Brief:
     """`candidates` has `start`, `label`, `values` (by key), `proof` and `winner`.
 
-    `finalists` are rule files by candidate, and `fresh` are their own agents' games.
+    `finalists` are rule files by candidate, and `fresh` are their own agents' games. With
+    `long_turns`, plies do not tell the number of moves.
     """
     goals, settings = want or ["fair"], pd.DataFrame(candidates["values"].tolist())
     standings = Standings.of(games, goals, candidates["winner"].tolist())
     about = pd.concat([candidates[["start"]], settings], axis=1)
     table = pd.concat([about, standings.table, candidates[["label", "proof"]]], axis=1)
+    table["long_turns"] = long_turns
     ranked = table.sort_values("rank")
     crossings = [*_crossings(about, standings)]
     fair = pd.DataFrame(
@@ -106,7 +110,7 @@ def _with_proposals(
     fresh = fresh[fresh["candidate"].isin(numbers)]
     fresh = fresh.assign(candidate=fresh["candidate"].map(numbers))
     again = Standings.of(fresh, want, [0] * len(numbers)).table.set_axis([*numbers])
-    ranked = again.join(table[["start", *keys, "label", "proof"]]).sort_values("rank")
+    ranked = again.join(table[["start", *keys, "label", "proof", "long_turns"]]).sort_values("rank")
     proposals = [
         Proposal(f"proposals/proposal-{place}.toml", label, finalists[index])
         for place, (index, label) in enumerate(zip(ranked.index, ranked["label"], strict=True), 1)

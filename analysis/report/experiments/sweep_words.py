@@ -97,7 +97,8 @@ def _figures(row: Row, goals: Sequence[str]) -> str:
         f"{wording.percent(row['draw_rate'], 0)} of games are drawn",
     ]
     if "short" in goals:
-        parts.append(f"a game lasts {wording.number(row['plies'] / 2, 0)} moves")
+        each, unit = (1, "plies") if row["long_turns"] else (2, "moves")
+        parts.append(f"a game lasts {wording.number(row['plies'] / each, 0)} {unit}")
     if "varied" in goals:
         parts.append(f"the opening offers {wording.number(row['choices'])} moves a turn")
     return listed(parts)

@@ -1,5 +1,5 @@
 "use strict";
-// Replays games from lists of changed squares. A piece is its symbol in a FEN.
+// Replays games from lists of changed squares. A piece or a wall is its symbol.
 (() => {
   const SIZE = 45;
   const byId = (id) => document.getElementById(id);
@@ -32,8 +32,14 @@
     shape(group, "g", {}).innerHTML = svg;
   }
 
+  function groundOf(square, diagonal) {
+    const { kind, palaces } = variant.ground;
+    if (kind === "squares") return diagonal % 2 ? "light" : "dark";
+    return palaces.includes(square) ? "palace" : kind;
+  }
+
   function drawBoard() {
-    const { files, ranks } = variant, board = byId("board");
+    const { files, ranks, ground } = variant, board = byId("board");
     const squares = Object.assign({}, game.start, ...game.changes.slice(0, ply));
     const changed = game.changes[ply - 1] || {};
     const mark = game.marked.includes(ply - 1) ? "changed new" : "changed";
@@ -43,7 +49,13 @@
       const file = square % files, rank = Math.floor(square / files);
       const x = file * SIZE, y = (ranks - 1 - rank) * SIZE;
       const box = { x, y, width: SIZE, height: SIZE, "shape-rendering": "crispEdges" };
-      shape(board, "rect", { ...box, class: (file + rank) % 2 ? "light" : "dark" });
+      shape(board, "rect", { ...box, class: groundOf(square, file + rank) });
+      if (ground.kind === "lines") {
+        const half = SIZE / 2, reach = (isOn) => (isOn ? half : 0);
+        const across = `M${x + half - reach(file > 0)} ${y + half}H${x + half + reach(file < files - 1)}`;
+        const along = `M${x + half} ${y + half - reach(rank < ranks - 1)}V${y + half + reach(rank > 0)}`;
+        shape(board, "path", { class: "rule", d: across + along });
+      }
       if (square in changed) shape(board, "rect", { ...box, class: mark });
       if (file === 0) shape(board, "text", { class: "name", x: x + 1.5, y: y + 8 }, rank + 1);
       if (rank === 0) {
@@ -108,16 +120,14 @@
   }
 
   function listMoves() {
-    const list = byId("moves"), offset = game.whiteFirst ? 0 : 1;
+    const list = byId("moves");
     list.replaceChildren();
     game.san.forEach((san, index) => {
-      const white = (index + offset) % 2 === 0;
-      if (white || index === 0) {
-        const number = game.firstNumber + Math.floor((index + offset) / 2);
-        list.appendChild(document.createElement("span")).append(number + (white ? "." : "…"));
-      }
+      const number = game.numbers[index];
+      if (/\d/.test(number)) list.appendChild(document.createElement("span"));
+      list.lastChild.append(number);
       const button = list.lastChild.appendChild(document.createElement("button"));
-      button.textContent = san;
+      button.textContent = san === "--" ? "pass" : san;
       button.tabIndex = -1;
       button.classList.toggle("new", game.marked.includes(index));
       button.onclick = () => show(index + 1);

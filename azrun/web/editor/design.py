@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from analysis.report.pieces import drawings
+from analysis.report.pieces import WALL, WALL_DRAWING, drawings, ground
 from azrun.web.editor import moves
 from azrun.web.editor.setup import Setup, blank
 from variants.language.definition import Definition
-from variants.language.reader import TextReader
+from variants.loader import read_text
 from variants.schema import BLACK, WHITE, BySide, Piece, Rules, for_side
 
 SIDES = (WHITE, BLACK)
@@ -14,18 +14,19 @@ SIDES = (WHITE, BLACK)
 
 def read(text: str, name: str) -> Definition:
     """Its start is not looked at, so that one with a fault can still be mended on the board."""
-    return TextReader().read_text(text, name)
+    return read_text(text, name)
 
 
 def view(definition: Definition) -> dict[str, Any]:
     rules = definition.rules
-    images = drawings(blank(rules))
+    images = drawings(blank(rules)) | {WALL: WALL_DRAWING}
     return {
         "parents": [it.name for it in definition.parents],
         "files": rules.files,
         "ranks": rules.ranks,
         "squares": {n: it for n, it in Setup.of(rules).squares.items() if it in images},
         "pieces": images,
+        "ground": ground(rules),
         "kinds": [_kind(definition, name, it) for name, it in rules.pieces.items()],
         "keys": rules.model_dump(exclude={"pieces"}),
     }

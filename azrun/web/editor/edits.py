@@ -17,7 +17,7 @@ from variants.schema import MAX_FILES, MAX_RANKS, BySide, Piece, Rules, for_side
 
 Word = Annotated[str, Field(max_length=200)]
 Offset = Annotated[int, Field(ge=-moves.RADIUS, le=moves.RADIUS)]
-Symbol = Annotated[str, Field(pattern=r"^(\+?[A-Za-z]~?)?$")]
+Symbol = Annotated[str, Field(pattern=r"^(\+?[A-Za-z]~?|\*)?$")]
 
 
 class _Edit(BaseModel):

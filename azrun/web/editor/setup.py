@@ -7,7 +7,7 @@ from typing import Self
 from variants import FenError, Variant
 from variants.schema import Rules
 
-_TOKEN = re.compile(r"(\d+)|(\+?[A-Za-z]~?)")
+_TOKEN = re.compile(r"(\d+)|(\+?[A-Za-z]~?|\*)")
 
 
 @dataclass(frozen=True)
@@ -87,13 +87,14 @@ class Setup:
         return "".join(it for it in "".join(self.fields[1:2]) if it.isalpha())
 
     def possible_rights(self, rules: Rules, letters: str) -> str:
-        """Those of the castling rights that the pieces stand ready for."""
-        if rules.castling is False:
+        """Those of the castling rights and gates that the pieces stand ready for."""
+        if rules.castling is False and not rules.gating:
             return ""
         fens, found = blank(rules).fens, ""
+        unwalled = self.placed({n: "" for n, it in self.squares.items() if it == "*"})
         for letter in letters:
             try:
-                fens.parse(replace(self, fields=[]).fen(found + letter))
+                fens.parse(replace(unwalled, fields=[]).fen(found + letter))
             except FenError:
                 continue
             found += letter

@@ -13,7 +13,7 @@ from azrun.store.manifest import read_manifest
 from azrun.studies.running import Report
 from azrun.web.workspace.jobs import Job
 from variants.explain.describe import describe
-from variants.notation.pgn import numbered
+from variants.notation.pgn import by_turns, numbered
 
 Answer = dict[str, Any]
 
@@ -96,7 +96,9 @@ def _solve(job: Job, workers: int, listener: Listener) -> Answer:
         board = rules.board(found.fen)
         for san in found.line:
             board.push_san(san)
-        answer["answer"].append(" ".join(numbered(found.fen, found.line)))
+        answer["answer"].append(
+            " ".join(numbered(found.fen, by_turns(rules, found.fen, found.line)))
+        )
         answer["game"] = {"fen": found.fen, "moves": [it.uci() for it in board.move_stack]}
     return answer
 

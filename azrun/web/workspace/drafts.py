@@ -8,8 +8,9 @@ from pathlib import Path
 
 from azrun.errors import StudyError
 from azrun.store.files import DEVICE_NAME, write_atomically
-from variants import VariantError, builtin_names
+from variants import VariantError
 from variants.files import rename
+from variants.language.reader import FIRST_NAMES
 from variants.text import encoding_of, read_text
 
 REMOVED = "removed/"  # begins the name of a draft that was put away
@@ -17,14 +18,17 @@ LONGEST_NAME = 60
 
 
 def check_name(name: str) -> None:
-    """It must do as a file's name on any system, and as an argument of any command."""
+    """It must do as a file's name on any system, and as an argument of any command.
+
+    A draft may be older than a built-in variant outside `FIRST_NAMES`, and so may share its name.
+    """
     if not re.fullmatch(rf"[^\W_]([\w -]{{0,{LONGEST_NAME - 2}}}[\w-])?", name):
         raise StudyError(
             f"A name has up to {LONGEST_NAME} letters, digits, spaces, - and _, "
             "and begins with a letter or a digit."
         )
-    if name.lower() in builtin_names() or DEVICE_NAME.fullmatch(name.lower()):
-        owner = "a built-in variant" if name.lower() in builtin_names() else "a device on Windows"
+    if name.lower() in FIRST_NAMES or DEVICE_NAME.fullmatch(name.lower()):
+        owner = "a built-in variant" if name.lower() in FIRST_NAMES else "a device on Windows"
         raise StudyError(f'"{name}" is {owner}. Try "my-{name}".')
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import variants
 from analysis import AnalysisError, read_pgn, summarise, verdicts
-from analysis.report.files import write_pgn
+from analysis.report.files import write_games
 
 OUTSIDE = Path(__file__).parents[4] / "shared" / "outside" / "pgn"
 CLEAN = """[Event "Café"]
@@ -132,7 +132,7 @@ def test_the_baseline(read):
 def test_our_own_games_read_back(name, random_games, tmp_path):
     variant = variants.load(f"builtin:{name}")
     games = random_games(variant, 5)
-    write_pgn(variant, games, tmp_path / "games.pgn")
+    write_games(variant, games, tmp_path / "games.pgn")
     kept = ["variant", "start_fen", "moves", "san", "white_score"]
     assert read_pgn(tmp_path / "games.pgn").games[kept].equals(games[kept])
 

@@ -55,10 +55,10 @@ export class Game {
     return new Game(this.source, this.rules, this.positions.slice(0, ply + 1));
   }
 
-  /** The game with a move, in UCI or SAN, in place of whatever followed that ply. */
+  /** The game with a move or a turn, in UCI or SAN, in place of whatever followed that ply. */
   async after(ply, typed, by) {
-    const [added] = await ask("positions", { ...this.path(ply), typed, known: ply + 1 });
-    return new Game(this.source, this.rules, [...this.upTo(ply).positions, { ...added, by }]);
+    const added = await ask("positions", { ...this.path(ply), typed, known: ply + 1 });
+    return new Game(this.source, this.rules, [...this.upTo(ply).positions, ...added.map((it) => ({ ...it, by }))]);
   }
 
   moveNumber(ply) {
@@ -72,6 +72,7 @@ export class Game {
   }
 }
 
-export function statusText({ outcome, white, checked }) {
-  return outcome?.text ?? `${white ? "White" : "Black"} to move${checked.length ? ", in check" : ""}`;
+export function statusText({ outcome, white, checked, awaited, count: [count, limit] }) {
+  const counting = limit ? `. The count is ${count} of ${limit}` : "";
+  return outcome?.text ?? `${white ? "White" : "Black"} to ${awaited}${checked.length ? ", in check" : ""}${counting}`;
 }

@@ -30,11 +30,11 @@ export class Board {
         square.title = symbol && rules.pieces[symbol].name;
         square.ariaLabel = [square.dataset.name, square.title].filter(Boolean).join(", ");
       }
-      square.classList.toggle("last", number === move?.from || number === move?.to);
+      square.classList.toggle("last", position.last.includes(number));
       square.classList.toggle("checked", position.checked.includes(number));
       square.classList.toggle("in-row", position.row.includes(number));
     });
-    if (move && previous === this.#position) this.#slide(move);
+    if (move && !move.pass && previous === this.#position) this.#slide(move);
     this.#position = position;
   }
 
@@ -59,9 +59,9 @@ export class Board {
     return true;
   }
 
-  /** `moves` have a `weight` from 0 to 1. A drop gets a ring. */
+  /** `moves` have a `weight` from 0 to 1. A drop gets a ring, and a pass nothing. */
   point(moves) {
-    replace(this.#arrows, moves.map(({ from, to, weight }) => {
+    replace(this.#arrows, moves.filter(({ pass }) => !pass).map(({ from, to, weight }) => {
       const [x, y] = this.place(to).map((it) => it + 0.5), opacity = 0.35 + 0.45 * weight;
       if (typeof from === "string") return svg("circle", { cx: x, cy: y, r: 0.4, opacity });
       const [startX, startY] = this.place(from).map((it) => it + 0.5);
@@ -94,9 +94,13 @@ export class Board {
         row === ranks - 1 && html("span", { class: "file" }, FILES[file]),
       );
       square.classList.toggle("goal", rules.goals.includes(number));
+      square.classList.toggle("palace", rules.ground.palaces.includes(number));
+      const ends = { left: column === 0, right: column === files - 1, top: row === 0, bottom: row === ranks - 1 };
+      for (const [end, isAt] of Object.entries(ends)) square.classList.toggle(`at-${end}`, isAt);
       return (onScreen[row * files + column] = square);
     });
     this.element.classList.toggle("gravity", rules.gravity);
+    this.element.dataset.ground = rules.gravity ? "" : rules.ground.kind;
     this.#arrows.setAttribute("viewBox", `0 0 ${files} ${ranks}`);
     replace(this.element, onScreen, this.#arrows);
   }

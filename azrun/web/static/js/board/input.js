@@ -1,5 +1,5 @@
 // Turns clicks, taps, drags and keys into one of the legal moves.
-// A source is a square's number, or the symbol of a piece in hand.
+// A source is a square's number, or the symbol of a wall or of a piece in hand.
 
 import { STEPS } from "./board.js";
 import { Drag } from "./drag.js";
@@ -43,29 +43,39 @@ export class MoveInput {
     this.#select(this.#selected);
   }
 
-  /** Where every move drops the same piece, nothing needs selecting. */
-  get #source() {
-    const first = this.#legal[0]?.from;
-    const only = typeof first === "string" && this.#legal.every(({ from }) => from === first);
-    return this.#selected ?? (only ? first : undefined);
+  /** What needs no selecting: the one thing that can be put down, unless a hand offers it beside other moves. */
+  get #implied() {
+    const sources = [...new Set(this.#legal.filter(({ pass }) => !pass).map(({ from }) => from))];
+    const held = sources.filter((it) => typeof it === "string");
+    return held.length === 1 && (sources.length === 1 || !this.board.rules.hands) ? held[0] : undefined;
   }
 
-  #movesTo(square) {
-    const { files, gravity } = this.board.rules, source = this.#source;
-    const own = this.#legal.filter(({ from }) => from === source);
+  get #source() {
+    return this.#selected ?? this.#implied;
+  }
+
+  #movesOf(source) {
+    return this.#legal.filter(({ from, pass }) => !pass && from === source);
+  }
+
+  #movesTo(square, source) {
+    const { files, gravity } = this.board.rules, own = this.#movesOf(source);
     const exact = own.filter(({ to, rook }) => square === to || square === rook);
     const falls = gravity && typeof source === "string" && typeof square === "number";
     return exact.length || !falls ? exact : own.filter(({ to }) => to % files === square % files);
   }
 
   #canMove(source) {
-    return this.#legal.some(({ from }) => from === source);
+    return this.#movesOf(source).length > 0;
   }
 
   #select(source) {
     this.#selected = source;
-    const own = this.#legal.filter(({ from }) => from === this.#source);
+    const own = this.#movesOf(this.#source);
     const targets = new Set(own.flatMap(({ to, rook }) => [to, rook ?? to])), sources = new Set(this.#legal.map(({ from }) => from));
+    // Where nearly any square will do, a mark on each would only hide the position.
+    const empty = this.board.squares.filter(({ dataset }) => !dataset.piece).length;
+    this.board.element.classList.toggle("open", this.board.rules.ground.kind === "lines" && source === undefined && 2 * targets.size > empty);
     for (const node of this.root.querySelectorAll("[data-square], [data-held]")) {
       const it = sourceOf(node);
       node.classList.toggle("selected", it === source);
@@ -85,7 +95,8 @@ export class MoveInput {
   }
 
   #try(square) {
-    const moves = square === undefined ? [] : this.#movesTo(square);
+    const sources = square === undefined ? [] : [this.#source, this.#implied];
+    const moves = sources.map((it) => this.#movesTo(square, it)).find(({ length }) => length) ?? [];
     if (moves.length > 1) this.#pick(moves, square);
     if (moves.length === 1) this.#play(moves[0]);
     return moves.length > 0;
@@ -98,11 +109,10 @@ export class MoveInput {
   }
 
   #pick(moves, square) {
-    const { rules, squares, element } = this.board;
+    const { rules, element } = this.board;
     const node = picker(rules, moves, {
       onPick: (move) => this.#play(move),
       onCancel: () => this.#cancel(),
-      symbolOn: (it) => squares[it].dataset.piece,
     });
     this.#picker = { node, square, byKeyboard: this.root.contains(document.activeElement) };
     element.append(node);

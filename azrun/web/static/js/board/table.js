@@ -53,14 +53,15 @@ export class Table {
         count !== 1 && html("b", {}, `${count ?? "∞"}`),
       ),
     );
-    const checks = position.checksLeft?.[side];
-    seat.hidden = !names && !rules.hands && !position.checksLeft;
+    const checks = position.checksLeft?.[side], points = position.points?.[side];
+    seat.hidden = !names && !rules.hands && !position.checksLeft && !position.points;
     seat.classList.toggle("to-move", !position.outcome && position.white === (side === 0));
     replace(
       seat,
       html("i", { class: side ? "black" : "white" }),
       html("span", { class: "player" }, names?.[side] ?? (side ? "Black" : "White")),
       checks !== undefined && html("span", { class: "soft" }, `${checks} ${checks === 1 ? "check" : "checks"} to go`),
+      points !== undefined && html("span", { class: "soft points" }, `${+points.toFixed(2)} ${points === 1 ? "point" : "points"}`),
       rules.hands && html("span", { class: "hand" }, held),
     );
   }

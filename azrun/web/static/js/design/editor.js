@@ -106,7 +106,7 @@ export class Editor {
   }
 
   #draw() {
-    this.#options.show(this.#design, now.library.builtin);
+    this.#options.show(this.#design, [...now.library.builtin, ...now.library.engine]);
     if (!this.#design) return;
     this.#setup.show(this.#design, this.rules?.goals ?? [], this.#isNew);
     this.#piece.show(this.#design);

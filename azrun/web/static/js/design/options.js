@@ -15,7 +15,7 @@ const CHOICES = [
   ["The stalemated side", "stalemate", { draw: "draws", "stalemated-side-loses": "loses", "stalemated-side-wins": "wins" }],
   ["The side that repeats", "repetition", { draw: "draws", "repeater-loses": "loses" }],
   ["Back ranks", "shuffle", { none: "as set up", mirrored: "shuffled alike", independent: "shuffled apart" }],
-  ["A draw", "draws", { draw: "is a draw", "black-wins": "wins for Black", "white-wins": "wins for White" }],
+  ["A draw", "draws", { draw: "is a draw", "black-wins": "wins for Black", "white-wins": "wins for White", "leader-wins": "goes by points" }],
 ];
 
 /** A value that the list does not have is shown all the same. */

@@ -16,7 +16,7 @@ import { REMOVED, save, stem, storedDrafts } from "./store.js";
 const LATEST = "azrun-latest-draft";
 const NEW_NAME = "my-variant";
 const NEW_TEXT = `# What differs from the parent.
-version = 1
+version = 2
 extends = "classical"
 `;
 

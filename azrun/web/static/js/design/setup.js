@@ -4,6 +4,7 @@ import { Board, pieceImage } from "../board/board.js";
 import { Drag } from "../board/drag.js";
 import { byId, html, redraw } from "../dom.js";
 
+const WALL = "*";
 const otherSide = (symbol) => (symbol === symbol.toLowerCase() ? symbol.toUpperCase() : symbol.toLowerCase());
 
 function heldBy(node) {
@@ -33,17 +34,22 @@ export class Setup {
 
   /** With `isNew`, it guesses whether the sides are meant to be alike. */
   show(design, goals, isNew) {
-    const { files, ranks, pieces, squares, kinds } = (this.#design = design);
-    const look = { files, ranks, pieces, goals, gravity: design.keys.gravity };
+    const { files, ranks, pieces, squares, kinds, ground } = (this.#design = design);
+    const look = { files, ranks, pieces, goals, ground, gravity: design.keys.gravity };
     if (JSON.stringify(look) !== JSON.stringify(this.#look)) this.#look = look;
     this.#root.style.setProperty("--files", files);
     this.#root.style.setProperty("--ranks", ranks);
-    this.#board.show(this.#look, { squares, checked: [], row: [] }, null, false);
+    this.#board.show(this.#look, { squares, last: [], checked: [], row: [] }, null, false);
     for (const square of this.#board.squares) square.classList.toggle("movable", Boolean(square.dataset.piece));
     redraw(byId("tray"), pieces, () => [
       ...kinds.map(({ symbols }) => html("span", {}, symbols.filter((it) => it in pieces).map((symbol) =>
         html("button", { class: "held movable", "data-symbol": symbol, title: pieces[symbol].name }, pieceImage(design, symbol))))),
-      html("span", {}, html("button", { class: "held eraser", "data-symbol": "", title: "Clear squares", "aria-label": "Clear squares" }, "✕")),
+      html(
+        "span",
+        {},
+        html("button", { class: "held movable", "data-symbol": WALL, title: "A wall, or a hole in the board" }, pieceImage(design, WALL)),
+        html("button", { class: "held eraser", "data-symbol": "", title: "Clear squares", "aria-label": "Clear squares" }, "✕"),
+      ),
     ]);
     if (isNew) {
       const isAlike = (turned) => Object.entries(squares).every(([it, symbol]) => squares[this.#mirrored(it, turned)] === otherSide(symbol));
@@ -77,7 +83,7 @@ export class Setup {
     }
     const isSame = held && held.from === clicked.from && held.symbol === clicked.symbol;
     this.#hold(isSame || (clicked.from !== undefined && !clicked.symbol) ? null : clicked);
-    if (clicked.symbol) this.onChoose(clicked.symbol);
+    if (clicked.symbol && clicked.symbol !== WALL) this.onChoose(clicked.symbol);
   }
 
   /** A piece that is put nowhere leaves the board. */

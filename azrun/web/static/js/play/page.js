@@ -58,6 +58,7 @@ const position = () => game.positions[ply];
 const isOpen = (it) => !it.outcome && !game.rules.refusal;
 const mayMove = () => isOpen(position()) && settings.isHuman(position().white);
 const owesMove = () => isOpen(position()) && !settings.isHuman(position().white);
+const passing = () => mayMove() && position().legal.find(({ pass }) => pass);
 const complain = (error) => tell(byId("move-error"), error.message);
 const chosenName = (white) => (settings.isHuman(white) ? HUMAN : settings.opponent);
 
@@ -84,7 +85,7 @@ function take(opened, others, notices, at, step) {
   showRules(byId("about"), opened.rules);
   tell(byId("game-notice"), notices.join(" "));
   byId("play").style.setProperty("--shape", Math.max(opened.rules.files / opened.rules.ranks, 0.8));
-  flipped = settings.side === "black" && !opened.rules.gravity;
+  flipped = settings.side === "black" && opened.rules.hasEnds;
   go(opened, at, step);
   fenField.reset();
   showNewerRules();
@@ -142,7 +143,7 @@ async function playMove(text) {
     if (game !== before) return;
     byId("typed").value = "";
     waits = false;
-    if (next.leadsTo(before) && settings.side === "both") go(before, at + 1);
+    if (next.leadsTo(before) && settings.side === "both") go(before, next.length);
     else branch(next);
   } catch (error) {
     complain(error);
@@ -153,13 +154,14 @@ function settingChanged(id) {
   if (!isOnShow) return;
   analysis.stop();
   if (id === "side") waits = false;
-  if (id === "side" && ["white", "black"].includes(settings.side)) flipped = settings.side === "black" && !game.rules.gravity;
+  if (id === "side" && ["white", "black"].includes(settings.side)) flipped = settings.side === "black" && game.rules.hasEnds;
   go(game, ply);
 }
 
-/** The latest ply before the end at which the player moved, or -1. */
+/** The latest ply before the end at which the player moved, or -1. A finished turn goes as a whole. */
 function undoPly() {
-  return game.positions.slice(0, -1).findLastIndex(({ white }) => settings.isHuman(white));
+  const { midTurn, outcome, white } = game.last, isAtIt = midTurn && !outcome && settings.isHuman(white);
+  return game.positions.slice(0, -1).findLastIndex((it, at) => settings.isHuman(it.white) && (isAtIt || !it.midTurn || !at));
 }
 
 /** Those who played, in a game that is over or looked back on. Otherwise those who are to. */
@@ -179,6 +181,8 @@ function draw() {
   byId("first").disabled = byId("back").disabled = ply === 0;
   byId("last").disabled = byId("forward").disabled = ply === game.length;
   byId("retry").hidden = !owesMove() || isReplying;
+  byId("pass").hidden = !passing();
+  byId("sgf").hidden = !game.rules.sgf;
   byId("undo").disabled = undoPly() < 0 && !history.state?.replaced;
   byId("hint").disabled = !isOpen(position()) || isReplying;
   byId("flip").disabled = game.rules.gravity;
@@ -187,6 +191,13 @@ function draw() {
 
 function drawThought() {
   analysis.show(game, ply, mayMove() ? playMove : null);
+}
+
+async function save(format) {
+  const tag = (name) => (name === HUMAN ? "Player" : name.replaceAll(" ·", ","));
+  const [white, black] = [true, false].map((side) =>
+    (game.moved(side) ? game.players(side) : [chosenName(side)]).map(tag).join(" and ").slice(0, 200) || "?");
+  download(`${game.rules.name}.${format}`, await askText(format, { ...game.path(), white, black }));
 }
 
 const actions = {
@@ -208,12 +219,9 @@ const actions = {
     draw();
   },
   "new-game": () => begin(game.source),
-  async pgn() {
-    const tag = (name) => (name === HUMAN ? "Player" : name.replaceAll(" ·", ","));
-    const [white, black] = [true, false].map((side) =>
-      (game.moved(side) ? game.players(side) : [chosenName(side)]).map(tag).join(" and ").slice(0, 200) || "?");
-    download(`${game.rules.name}.pgn`, await askText("pgn", { ...game.path(), white, black }));
-  },
+  pass: () => passing() && playMove(passing().uci),
+  pgn: () => save("pgn"),
+  sgf: () => save("sgf"),
 };
 for (const [id, action] of Object.entries(actions)) {
   byId(id).onclick = () => isOnShow && Promise.resolve(action()).catch(complain);

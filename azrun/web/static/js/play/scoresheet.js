@@ -1,16 +1,17 @@
-// The list of moves, in two columns.
+// The list of moves, in two columns. A turn may hold several.
 
 import { html, replace } from "../dom.js";
 
 export function showMoves(list, game, ply, goTo) {
   const rows = [];
   game.positions.slice(1).forEach(({ move }, index) => {
-    const { white } = game.positions[index];
-    if (white || !index) {
+    const { white, midTurn } = game.positions[index], begins = !midTurn || !index;
+    if (begins && (white || !index)) {
       rows.push(html("li", {}, html("span", {}, game.moveNumber(index)), !white && html("i", {}, "…")));
     }
     const attributes = { tabindex: -1, "aria-current": index + 1 === ply && "step", onclick: () => goTo(index + 1) };
-    rows.at(-1).append(html("button", attributes, move.san));
+    if (begins) rows.at(-1).append(html("div"));
+    rows.at(-1).lastChild.append(html("button", attributes, move.san));
   });
   const { outcome } = game.last;
   replace(list, rows, outcome && html("li", { class: "result" }, outcome.result.replaceAll("1/2", "½")));

@@ -123,7 +123,11 @@ export class Settings {
       group("Your drafts", [...(isDraft ? [new Option(source.variant, DRAFT)] : []), ...drafts.map((it) => new Option(it, `${DRAFT}/${it}`))]),
       group(`In ${library.study}`, named(library.studied)),
       group("Built in", named([...others.filter((it) => library.shipped.includes(it)), ...others.filter((it) => !library.shipped.includes(it))])),
+      group("From Fairy-Stockfish", named(library.engine.filter((name) => !library.studied.includes(name)))),
     );
+    if (!isDraft && ![...byId("variant").options].some(({ value }) => value === source.variant)) {
+      byId("variant").append(...named([source.variant])); // a link gave another name of one
+    }
     this.#source = source;
     this.showVariant();
 

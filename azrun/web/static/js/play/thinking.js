@@ -11,14 +11,14 @@ function bar(kind, share) {
   return html("td", { class: kind }, html("div", {}, html("span", { class: "track" }, fill), html("span", {}, text)));
 }
 
-function chances({ chances, plies_to_end: plies }) {
+function chances({ chances, plies_to_end: plies, turns_to_end: turns }) {
   const parts = chances.map((share, index) => {
     const part = html("i", { class: SIDES[index][0] });
     part.style.flexGrow = 100 * share;
     return part;
   });
   const likeliest = chances.indexOf(Math.max(...chances));
-  const verdict = likeliest === 1 ? "A forced draw" : `${SIDES[likeliest][1]} wins by force in ${Math.ceil(plies / 2)}`;
+  const verdict = likeliest === 1 ? "A forced draw" : `${SIDES[likeliest][1]} wins by force${turns ? ` in ${turns}` : ""}`;
   const labels = SIDES.map(([, name], index) => html("span", {}, `${name} `, html("b", {}, percent(chances[index]))));
   return [
     html("div", { class: "chances" }, parts),
