@@ -14,6 +14,7 @@ from azrun.store.folder import Study
 from azrun.studies.experiments.rounds import experiment_of, finished_games, of_candidates
 from azrun.studies.running import Report
 from azrun.training.starts import parent_name
+from variants.schema import has_long_turns
 from variants.text import listed
 
 _MANY_CUT_OFF = 0.02
@@ -36,7 +37,10 @@ def write_report(study: Study, listener: Listener) -> Report:
         candidates = pd.DataFrame([it.model_dump() for it in question.candidates])
         finalists = {it.candidate: it.rule_file for it in question.finalists}
         screened, fresh = (of_candidates(games, fresh=it) for it in (False, True))
-        brief = sweep.brief(candidates, screened, question.want, finalists, fresh)
+        is_long = any(has_long_turns(it.rules) for it in study.variants.values())
+        brief = sweep.brief(
+            candidates, screened, question.want, finalists, fresh, long_turns=is_long
+        )
 
     if (cut := float(games["white_score"].isna().mean())) > _MANY_CUT_OFF:
         notes.append(f"{cut:.0%} of the games were cut off, and count as draws.")
