@@ -9,14 +9,13 @@ import pytest
 import variants
 from analysis import AnalysisError
 from analysis.pgn.library import Library, Unreadable
+from azrun.uci.turns import spell_turns
 from tests.analysis.pgn.test_pgn import game
 
 GAMES = int(os.environ.get("AZRUN_PGN_GAMES", "1"))  # of each variant
 SHUFFLED = "bqnrkrnb/pppppppp/8/8/8/8/PPPPPPPP/BQNRKRNB w {} - 0 1"
 BISHOPS = "4k4/9/9/4p4/9/9/9/1B7/4K4[] w - - 0 1"
-# Fairy-Stockfish has rules for these that we lack.
-UNPLAYABLE = {"makruk", "asean", "xiangqi"}
-SHARED = sorted(set(variants.ini.catalogue.built_in().names) - UNPLAYABLE - {"normal", "mini"})
+SHARED = sorted(set(variants.ini.catalogue.built_in().names) - {"normal", "mini"})
 
 
 def only(data):
@@ -36,9 +35,12 @@ def test_games_in_the_notations_of_pyffish_read_back(read, name):
         board, chance, ours = variant.board(fen), random.Random(seed), []
         while board.ply < 150 and not board.outcome():
             ours.append(board.san_and_push(chance.choice(board.legal_moves)))
+        while board.is_mid_turn() and not board.outcome():
+            ours.append(board.san_and_push(chance.choice(board.legal_moves)))
         uci = [move.uci() for move in board.move_stack]
-        theirs = [pyffish.get_san_moves(name, fen, uci, chess960, it) for it in notations]
-        for moves in (uci, ours, *theirs):
+        turns = spell_turns(variant.board(fen), board.move_stack)
+        theirs = [pyffish.get_san_moves(name, fen, turns, chess960, it) for it in notations]
+        for moves in (turns, ours, *theirs):
             text += game(" ".join([*moves, "*"]), Variant=name.title(), FEN=fen)
             played.append([" ".join(uci), " ".join(ours)])
     data = read(text)
@@ -147,10 +149,9 @@ def test_usual_names(tag, name):
     assert Library([]).find(tag).name == name
 
 
-@pytest.mark.parametrize("tag", [*sorted(UNPLAYABLE), "Suicide", "Seirawan960"])
-def test_a_known_variant_that_we_cannot_play_is_not_called_unknown(tag):
+def test_a_known_variant_that_we_cannot_play_is_not_called_unknown():
     with pytest.raises(Unreadable, match="cannot be played"):
-        Library([]).find(tag)
+        Library([]).find("Bughouse")
 
 
 @pytest.mark.parametrize(

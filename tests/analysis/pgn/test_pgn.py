@@ -128,7 +128,13 @@ def test_the_baseline(read):
         read(CLEAN, baseline="clasical")
 
 
-@pytest.mark.parametrize("name", ["capablanca", "minishogi", "connect-four", "chess960"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("capablanca", "minishogi", "connect-four", "chess960"),
+        *("duck", "marseillais", "seirawan", "go", "janggi"),
+    ],
+)
 def test_our_own_games_read_back(name, random_games, tmp_path):
     variant = variants.load(f"builtin:{name}")
     games = random_games(variant, 5)
@@ -147,9 +153,16 @@ def test_other_programs_files():
         "chess960": 4,
         "antichess": 2,
         "crazyhouse": 1,
+        "seirawan960": 1,
     }
-    (reason,) = data.skipped["reason"]
-    assert "Seirawan960" in reason
+    assert data.skipped is None
+
+
+def test_walls_as_fairy_stockfish_writes_them_even_after_the_last_move(read):
+    text = game("1. e4,a6 f5,a3 2. Qh5,a4 a6,b4 3. Qxe8,a3# 1-0", Variant="Duck")
+    (row,) = read(text).games.to_dict("records")
+    assert row["san"] == "e4 @a6 f5 @a3 Qh5 @a4 a6 @b4 Qxe8"
+    assert (row["plies"], row["termination"]) == (9, "extinction")
 
 
 @pytest.mark.parametrize(

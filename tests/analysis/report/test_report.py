@@ -10,8 +10,11 @@ import pytest
 
 import variants
 from analysis import AnalysisError, StudyData, answer, summarise, write_report
+from analysis.findings import Findings
 from analysis.report.figures import Painter
 from analysis.report.files import file_stems
+from variants.family import derived
+from variants.notation.pgn import by_turns
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 ODD = "=<b>$x$ & co"
@@ -229,3 +232,24 @@ def test_games_replay_on_any_board(other_boards, visit, tmp_path):
         )
         assert set(drawn) == expected
         assert page.locator("#hand-black .piece").count() == len(board.hand(False))
+
+
+def test_long_turns_walls_and_go(random_games, tmp_path):
+    rule_sets = {name: variants.load(f"builtin:{name}") for name in ("marseillais", "duck")}
+    rule_sets["small"] = derived(variants.load("builtin:go"), "small", files=3, ranks=3)
+    games = pd.concat([random_games(it, 2, max_plies=41) for it in rule_sets.values()])
+    data = StudyData(rule_sets, None, games.fillna({"white_score": 0.5}))
+    page = write_report(data, tmp_path).read_text("utf-8")
+    shown = json.loads(re.search(r'id="game-data">(.*?)</script>', page)[1])
+    double, duck, go = (part["games"][0] for part in shown)
+    assert double["numbers"][:6] == ["1.", "", ",", "2.", ",", ""]
+    assert [*duck["changes"][1].values(), duck["numbers"][4]] == ["duck", "2."]
+    assert go["numbers"][:2] == ["1…", "2."]
+    assert re.search(r"\(two passes; White has [\d.]+ points", go["result"])
+    assert [it.name for it in (tmp_path / "games").glob("*.sgf")] == ["small.sgf"]
+    assert 'href="games/small.sgf"' in page
+
+    turns = Findings.of(data).turns
+    for name, own in games.groupby("variant"):
+        lines = [by_turns(rule_sets[name], it.start_fen, it.san.split()) for it in own.itertuples()]
+        assert turns.mean(name) == pytest.approx(sum(map(len, lines)) / 2)

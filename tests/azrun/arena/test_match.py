@@ -268,3 +268,12 @@ def test_the_deep_search_repeats_its_games_and_beats_a_small_tree(cli):
 def test_nodes_never_mean_the_deep_search(cli, settings, message):
     code, _, err = cli("match", f"shipped,{settings}", "random")
     assert code == 1 and message in err
+
+
+@pytest.mark.parametrize("suffix", [".pgn", ".sgf"])
+def test_games_of_go_are_added_to_two_files(cli, tmp_path, suffix):
+    path = tmp_path / "games"
+    path.with_suffix(".sgf").write_text("(;FF[4])")
+    played(cli, "random", "random", "--variant=go", "--games=2", f"--pgn={path}{suffix}")
+    assert path.with_suffix(".sgf").read_text().count("(;FF[4]") == 3
+    assert path.with_suffix(".pgn").read_text().count("[Event ") == 2

@@ -160,3 +160,23 @@ def test_closing_the_terminal_saves_the_game_and_nohup_is_honoured(play, monkeyp
     finally:
         signal.signal(signal.SIGHUP, usual)
     assert len(saved_games()) == 1
+
+
+def test_a_turn_is_typed_in_parts_or_whole_and_the_agent_finishes_its_own(play):
+    typed = "e4, d2d4, undo, d4,e6, undo, pass, Nf3,a6,e5, Nf3, a6"
+    code, out = play(typed, "duck", "--simulations", "4")
+    assert code == 0
+    assert 'White to place the duck> "d2d4" is not legal. Type one of these squares: a3' in out
+    assert "You cannot pass here." in out
+    assert 'The turn is over before "e5".' in out
+    assert len(re.findall(r"Black plays 1\.\.\. \S+,@\w\d\n", out)) == 2
+    assert re.search(r"\n1\. Nf3,@a6 \S+,@\w\d \*", Path("azrun-games.pgn").read_text())
+
+
+def test_go_takes_squares_and_passes_and_is_saved_as_sgf_too(play):
+    _, out = play("E5, c3, c7, pass, PASS", "go", "--side", "both")
+    assert "Points: White 7.5, Black 81" in out
+    assert "White wins on points, 8.5 to 2, after two passes: 1-0" in out
+    assert "saved in azrun-games.pgn and azrun-games.sgf" in out
+    assert "RE[W+6.5]" in (text := Path("azrun-games.sgf").read_text())
+    assert text.endswith(";B[ee];W[cg];B[cc];W[];B[])\n")

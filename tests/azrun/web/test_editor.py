@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from azrun.web.editor import design, moves
 from azrun.web.editor.edits import Edit
+from azrun.web.workspace.drafts import check_name
 from variants import VariantError
 from variants.language import betza, reader
 
@@ -102,3 +103,20 @@ def test_an_edit_that_would_break_the_rules_or_bring_python_is_refused():
         edit('extends = "king-of-the-hill"', "resize", files=3, ranks=8)
     with pytest.raises(VariantError, match="Python is not run"):
         edit(CHESS, "set", keys={"hooks": "mine.py"})
+
+
+@pytest.mark.parametrize(
+    ("parent", "rights"), [("classical", "KQkq"), ("seirawan", "KQkqBCDFGbcdfg")]
+)
+def test_a_wall_is_placed_and_costs_no_right(parent, rights):
+    text = edit(
+        edit(f'extends = "{parent}"\n', "place", squares={27: "*"}), "place", squares={28: "P"}
+    )
+    assert "/3*P3/" in start(text)
+    assert start(text).split()[2] == rights
+    assert design.view(design.read(text, "mine"))["squares"][27] == "*"
+
+
+def test_a_draft_may_extend_a_built_in_of_fairy_stockfish_and_share_a_later_name():
+    assert design.view(design.read('extends = "courier"', "mine"))["files"] == 12
+    check_name("duck")

@@ -287,3 +287,27 @@ def test_a_phone_on_its_side_shows_the_whole_board(app):
     for part in (".board", ".seat.near", "#undo"):
         expect(app(f"#play {part}")).to_be_in_viewport(ratio=0.99)
     assert app("#play .board").bounding_box()["height"] > 240
+
+
+def test_the_duck_is_placed_and_undo_goes_by_turns(app):
+    app.open("duck", "white")
+    app.click("e2", "e4")
+    expect(app("#status")).to_have_text("White to place the duck")
+    app.click("e6")
+    expect(app("#moves li div:nth-of-type(2) button")).to_have_count(2)
+    expect(app('#play [data-piece="duck"]')).to_have_count(1)
+    expect(app("#pass")).to_be_hidden()
+    app.page.click("#undo")
+    expect(app("#moves button")).to_have_count(0)
+
+
+def test_a_stone_takes_one_click_and_two_passes_end_go(app):
+    app.open("go")
+    app.click("e5")
+    app.played("e5")
+    app.page.click("#pass")
+    app.played("pass")
+    app.page.click("#pass")
+    expect(app("#status")).to_have_text("Black wins on points, 81 to 7.5, after two passes")
+    expect(app(".points")).to_have_text(["81 points", "7.5 points"])
+    assert ";B[ee];W[];B[])" in app.download("#sgf")[1]

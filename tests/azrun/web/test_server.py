@@ -199,3 +199,21 @@ def test_a_run_is_scored_against_the_network_that_it_began_with(study, monkeypat
     assert points[-1]["score"].estimate == 0.75
     checkpoints, starts = map(set, zip(*played, strict=True))
     assert (len(checkpoints), len(starts), starts & checkpoints) == (len(points), 1, set())
+
+
+def test_gatings_and_flipped_drops_are_told_apart(server):
+    def captions(origin, target, **body):
+        (position,) = server.ask("positions", **body)[1]
+        rivals = [it for it in position["legal"] if (it["from"], it["to"]) == (origin, target)]
+        return {it["uci"]: it["caption"] for it in rivals}
+
+    assert captions(1, 18, variant="seirawan") == {
+        "b1c3": "Nothing enters",
+        "b1c3h": "Hawk on b1",
+        "b1c3e": "Elephant on b1",
+    }
+    toml = 'extends = "dobutsu"\npieces.chick.drop_flipped = true\n'
+    assert captions("C", 3, variant="mine", toml=toml, fen="l2/3/3/2L[C] w") == {
+        "C@a2": "Chick",
+        "+C@a2": "Hen",
+    }
