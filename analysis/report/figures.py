@@ -250,6 +250,8 @@ class Painter:
                 first, low, median, high, last = quantiles(part[x], part["weight"], levels)
                 axes.hlines(row, first, last, color=self.colours[name], linewidth=1.2)
                 axes.barh(row, high - low, 0.5, low, color=self.colours[name], linewidth=0)
+                # Where all games are about as long, the box is narrower than its mark.
+                axes.vlines(median, row - 0.25, row + 0.25, color=self.colours[name], linewidth=5)
                 axes.vlines(median, row - 0.25, row + 0.25, color="white", linewidth=2)
             _rows(axes, names)
             axes.set(xlabel=label, xlim=(0, None))

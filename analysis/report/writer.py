@@ -98,6 +98,7 @@ def write_report(data: StudyData, folder: str | os.PathLike[str]) -> Path:
         answer=answer(data),
         step=step(findings),
         ranking=overview.ranking(findings),
+        long_turns=findings.has_long_turns,
         cards=overview.cards(findings),
         rules={name: overview.rules(findings, name) for name in findings.names},
         pgn_files=pgn_files,

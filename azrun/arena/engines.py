@@ -46,7 +46,16 @@ def start(entrant: Entrant) -> Engine:
 def position(start_fen: str, board: Board) -> str:
     """With all the moves, since repetition depends on them."""
     moves = "".join(f" {turn}" for turn in spell_turns(at_start(board), board.move_stack))
-    return f"position fen {start_fen}" + (f" moves{moves}" if moves else "")
+    fen = _with_supplies(start_fen, board.variant)
+    return f"position fen {fen}" + (f" moves{moves}" if moves else "")
+
+
+def _with_supplies(fen: str, variant: Variant) -> str:
+    """Fairy-Stockfish drops only what its hands hold. Our own engine passes over these."""
+    rules = variant.rules
+    letters = [it.letter for it in rules.pieces.values() if it.unlimited and it.letter]
+    supply = "".join(it * (rules.files * rules.ranks - 1) for it in letters)
+    return fen.replace("]", f"{supply.upper()}{supply}]", 1)
 
 
 def _configure(engine: Engine, options: dict[str, str]) -> None:

@@ -48,12 +48,15 @@ class Pyffish:
 
     name = "Fairy-Stockfish"
 
+    def __init__(self, variant="duck"):
+        self.variant = variant
+
     def send(self, line):
         fen, _, moves = line.removeprefix("position fen ").partition(" moves ")
         self.position = fen, moves.split()
 
     def perft(self, depth):
-        return dict.fromkeys(pyffish.legal_moves("duck", *self.position), 1)
+        return dict.fromkeys(pyffish.legal_moves(self.variant, *self.position), 1)
 
     def best_move(self, limits, seconds):
         return next(iter(self.perft(1)))
@@ -121,3 +124,11 @@ def test_mates_count_turns_and_searchmoves_take_them(talk):
         "marseillais", "position fen 7k/8/8/8/8/8/R7/6K1 w - - made:1 0 9 moves 0000", "go nodes 9"
     )
     assert said[-1].startswith("bestmove h8")
+
+
+@pytest.mark.parametrize(("name", "theirs"), [("othello", "flipello"), ("ataxx", "ataxx")])
+def test_an_engine_is_given_stones_to_drop(monkeypatch, name, theirs):
+    monkeypatch.setattr(engines, "_CHECKED_PLIES", 4)
+    engines._compare_moves(Pyffish(theirs), variant := variants.load(name))
+    sent = engines.position(variant.start_fen, variant.board()).removeprefix("position fen ")
+    assert variant.board(sent).fen() == variant.start_fen

@@ -7,6 +7,7 @@ import pytest
 
 import variants
 from variants.family import derived
+from variants.language import reader
 from variants.language.regions import square_name
 from variants.notation import sgf
 from variants.notation.points import deciding_points, points
@@ -26,7 +27,7 @@ def random_game(variant, seed):
 
 
 def test_the_rules_tell_what_is_go():
-    names = [it for it in variants.builtin_names() if sgf.is_go(variants.load(it).rules)]
+    names = [it for it in variants.builtin_names() if sgf.is_go(reader.builtin(it).rules)]
     assert names == ["go"]
     assert sgf.is_go(go(5, 4).rules)
     assert not sgf.is_go(go(5, 5).rules.model_copy(update={"conversion": "adjacent"}))
