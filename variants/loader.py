@@ -36,12 +36,12 @@ def inspect(name_or_path: str, name: str | None = None) -> Variant:
 def load_text(text: str, name: str) -> Variant:
     """Rules that were typed or pasted. They may have no hooks, and only built-in parents."""
     builder = _Builder()
-    return builder.build(TextReader(builder.convert).read_text(text, name))
+    return builder.build(TextReader(builder.convert_builtin).read_text(text, name))
 
 
 def read_text(text: str, name: str) -> Definition:
     """The same, as far as their keys: the start is not looked at."""
-    return TextReader(_Builder().convert).read_text(text, name)
+    return TextReader(_Builder().convert_builtin).read_text(text, name)
 
 
 def _load(name_or_path: str | os.PathLike[str], name: str | None, compile_hooks: bool) -> Variant:
@@ -81,6 +81,12 @@ class _Builder:
             parents = [*map(self.build, definition.parents)]
             self._built[definition] = build_variant(definition, parents)
         return self._built[definition]
+
+    def convert_builtin(self, place: Place) -> Definition:
+        """Text that calls itself stored must not lead to the file whose name it was given."""
+        if not place.is_builtin:
+            raise VariantError(f"{place.path} is not a plain rule file")
+        return self.convert(place)
 
     def convert(self, place: Place) -> Definition:
         """An ini section or stored rules, as a difference from the nearest built-in ancestor."""
