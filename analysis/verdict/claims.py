@@ -163,12 +163,11 @@ def proofs(findings: Findings) -> dict[str, Proof]:
         winner = {"1-0": "White", "0-1": "Black"}.get(row["result"])
         label = f"{winner} wins by force" if winner else "best play is a draw"
         line = row["line"] if isinstance(row["line"], str) else ""
-        variant, moves = findings.data.variants[row["variant"]], math.ceil(row["plies"] / 2)
-        length = counted(moves, "move")
-        if variant and has_long_turns(variant.rules):
-            length = "1 ply" if row["plies"] == 1 else f"{row['plies']:.0f} plies"
+        variant, plies = findings.data.variants[row["variant"]], row["plies"]
+        if is_long := variant and has_long_turns(variant.rules):
             line = " ".join(by_turns(variant, variant.start_fen, line.split()))
-        if winner and row["plies"] > 0:
-            label += f" in {length}"
+        if winner and plies > 0:
+            in_plies = "1 ply" if plies == 1 else f"{plies:.0f} plies"
+            label += f" in {in_plies if is_long else counted(math.ceil(plies / 2), 'move')}"
         found[row["variant"]] = Proof(label, line, winner is not None)
     return dict(sorted(found.items(), key=lambda item: not item[1].is_win))

@@ -247,7 +247,7 @@ def test_long_turns_walls_and_go(random_games, tmp_path):
     assert go["numbers"][:2] == ["1…", "2."]
     assert re.search(r"\(two passes; White has [\d.]+ points", go["result"])
     assert [it.name for it in (tmp_path / "games").glob("*.sgf")] == ["small.sgf"]
-    assert 'href="games/small.sgf"' in page
+    assert 'data-file="games/small.sgf"' in page
 
     turns = Findings.of(data).turns
     for name, own in games.groupby("variant"):

@@ -168,7 +168,7 @@ def test_no_click_key_or_second_tab_loses_a_draft(app):
     page, text = app.page, GARDNER + "move_clock = 9\n"
     app.design("precious", text)
     app("#draft-parent").press("ArrowDown")
-    has_text(app, text.replace("gardner", "grasshopper"))
+    has_text(app, text.replace("gardner", "go"))
     page.reload()
     page.click("#draft-undo")
     has_text(app, text)
