@@ -27,6 +27,7 @@ _CAUSES = {
 _CAUSE = re.compile("|".join(f"({words})" for words in _CAUSES.values()), re.IGNORECASE)
 _NAMED_PROMOTION = re.compile(r"=\+?[A-Za-z]")
 _UCI = re.compile(r"(?:[a-l][0-9]+){2}", re.IGNORECASE)
+_STAYING = re.compile(r"[A-Z]([a-l][0-9]+)(?:-\1)?[+#]?")
 _transcriber = lru_cache(64)(Transcriber)
 
 
@@ -124,13 +125,20 @@ def _slowly(start: Start, moves: Sequence[str]) -> list[str]:
     sans = []
     for ply, text in enumerate(moves, 1):
         try:
-            sans.append(board.san_and_push(parse(board, text)))
+            sans.append(board.san_and_push(_pass(board, text) or parse(board, text)))
         except IllegalMoveError as error:
             reason = excerpt(str(error), 200)
             raise Unreadable(
                 f"Ply {ply} cannot be played in {board.variant.name}: {reason}"
             ) from None
     return sans
+
+
+def _pass(board: Board, text: str) -> Move | None:
+    """Fairy-Stockfish writes one as a piece's move to its own square: Ke2, or Ke2-e2."""
+    if not (stays := _STAYING.fullmatch(text)):
+        return None
+    return next((it for it in board.legal_moves if it.is_pass and it.uci() == stays[1] * 2), None)
 
 
 def _in_one_case(board: Board, text: str) -> Move:

@@ -161,7 +161,9 @@ def weighed(variant, worth, seed=0, count=6000):
         lead += 0.15 * (counts - 1) @ [white, -black]
     won = noise.random(count) < (1 + np.tanh(lead)) / 2
     games = pd.DataFrame({"run": np.arange(count) % 3, "white_score": 1.0 * won, "weight": 1.0})
-    played = replay.Replay([], pd.Series(), pd.Series(), np.arange(count), np.ones(count, int), material)
+    played = replay.Replay(
+        [], pd.Series(), pd.Series(), np.arange(count), np.ones(count, int), material
+    )
     return piece_values.weigh(variant, games, played)
 
 
@@ -177,7 +179,9 @@ def test_a_piece_that_differs_by_side_has_a_value_for_each(tmp_path):
 def test_material_counts_by_its_games_weight():
     games = pd.DataFrame({"run": 0, "white_score": [1.0, 0.0, np.nan], "weight": [1.0, 5.0, 1.0]})
     material = np.ones((3, 2, 6), np.uint8)
-    played = replay.Replay([], pd.Series(), pd.Series(), np.arange(3), np.array([7, 3, 9]), material)
+    played = replay.Replay(
+        [], pd.Series(), pd.Series(), np.arange(3), np.array([7, 3, 9]), material
+    )
     with mock.patch.object(piece_values, "piece_values") as fit:
         piece_values.weigh(load("classical"), games, played)
     assert fit.call_args.args[0]["plies"].tolist() == [7, 15]

@@ -15,6 +15,8 @@ from tests.analysis.pgn.test_pgn import game
 GAMES = int(os.environ.get("AZRUN_PGN_GAMES", "1"))  # of each variant
 SHUFFLED = "bqnrkrnb/pppppppp/8/8/8/8/PPPPPPPP/BQNRKRNB w {} - 0 1"
 BISHOPS = "4k4/9/9/4p4/9/9/9/1B7/4K4[] w - - 0 1"
+# Its SAN tells two queens apart by the arrow, and names pieces that turn back in ways of its own.
+ONLY_IN_UCI = {"amazons", "kyotoshogi", "micro"}
 SHARED = sorted(set(variants.ini.catalogue.built_in().names) - {"normal", "mini"})
 
 
@@ -31,6 +33,8 @@ def test_games_in_the_notations_of_pyffish_read_back(read, name):
     notations = [pyffish.NOTATION_SAN, pyffish.NOTATION_LAN]
     if variant.notation.readings.has_flips:
         notations += [pyffish.NOTATION_SHOGI_HODGES, pyffish.NOTATION_SHOGI_HODGES_NUMBER]
+    if name in ONLY_IN_UCI:
+        notations = []
     for seed in range(GAMES):
         board, chance, ours = variant.board(fen), random.Random(seed), []
         while board.ply < 150 and not board.outcome():
