@@ -81,7 +81,7 @@ _ELEPHANT = (
     '<path d="M16 14c8-3 11 6 3 11" fill="none" stroke="{ink}" stroke-width="1.3"/>'
     '<circle cx="11.5" cy="18" r="1.3" fill="{ink}"/>'
 )
-# By their names, where their moves suggest nothing.
+# By the last word of their names, where their moves suggest nothing.
 _NAMESAKES = {
     "horse": _upright("knight"),
     "chariot": _upright("rook"),
@@ -160,7 +160,7 @@ def _looks(rules: Rules) -> dict[str, str]:
     }
     for name, piece in sorted(rules.pieces.items()):
         if piece.letter and name not in looks:
-            look = _likeness(piece) or _NAMESAKES.get(name)
+            look = _likeness(piece) or _NAMESAKES.get(name.rpartition("-")[2])
             if look is None or look in looks.values():
                 look = _lettered(piece.letter) if len(rules.pieces) > 1 else _disc(rules)
             looks[name] = look

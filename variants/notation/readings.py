@@ -38,7 +38,7 @@ _NULL_MOVES = ("--", "Z0", "0000", "@@@@")
 _LONGEST = 20
 # Fairy-Stockfish's letters for pieces that have none here, or another.
 _OTHER_LETTERS = {"horse": "H", "dragon-horse": "H", "dragon": "D", "bers": "D", "elephant": "E"}
-_OTHER_LETTERS |= {"hen": "H"}
+_OTHER_LETTERS |= {"hen": "H", "janggi-elephant": "E"}
 _KNOWN = encode(0, 127, 0) | DROP | CASTLING | PROMOTION | GATING
 _PASS = Pattern(encode(0, 0, 127) | DROP, DROP)
 _GATED = re.compile(r"(.+)/([A-Za-z])([a-l][0-9]+)?([ +#!?]*)")
