@@ -125,8 +125,11 @@ class Network(ABC):
         raise StudyError(f"A {self.name} cannot train on from its weights alone.")
 
     @abstractmethod
-    def carry(self, parent: Variant, agent: Learned) -> Learned:
-        """From an agent of any rules. Its state may be empty, unless the network `needs_state`."""
+    def carry(self, parent: Variant, agent: Learned, is_kin: bool = False) -> Learned:
+        """From an agent of any rules. Its state may be empty, unless the network `needs_state`.
+
+        It `is_kin` if it grew from the generalist.
+        """
 
     def generalist(self) -> Arrays:
         """Its weights under these rules, if there is a `generalist_size`."""

@@ -18,7 +18,9 @@ from variants import Variant
 
 GENERALIST, CHESS, RANDOM = "the generalist", "the chess agents", "random weights"
 GENERALIST_NAME = "generalist"  # as `--from` takes it
-SOFTER = 5  # the rate of a run from random weights, over that of one which has much to learn
+# The rate of a run from random weights, over that of one from a folder's agents, and over that of
+# one from the generalist, which has more to learn and less to lose.
+SOFTER, GENERALIST_SOFTER = 5, 2
 
 
 class Candidate(NamedTuple):
@@ -34,14 +36,17 @@ class Candidate(NamedTuple):
     def carrying(self, variant: Variant, number: int = 0) -> Callable[[], Learned]:
         """A task that holds that agent, since a worker may have none of our files."""
         network = network_for(variant, StudySettings(network=self.network))
-        return partial(_carry, network, self.rules, self.agents[number]() if self.agents else None)
+        agent = self.agents[number]() if self.agents else None
+        return partial(_carry, network, self.rules, agent, self.root == GENERALIST)
 
 
-def _carry(network: Network, parent: Variant | None, agent: Learned | None) -> Learned:
+def _carry(
+    network: Network, parent: Variant | None, agent: Learned | None, is_kin: bool
+) -> Learned:
     """As much as must be kept to train on from."""
     if parent is None or agent is None:
         return Learned({}, network.generalist())
-    found = network.carry(parent, agent)
+    found = network.carry(parent, agent, is_kin)
     return found if network.needs_state else Learned({}, found.weights)
 
 
@@ -57,7 +62,7 @@ def of_azrun(variant: Variant, settings: StudySettings) -> list[Candidate]:
 def generalist() -> Candidate:
     size = network_for(shipped.rules(), StudySettings()).generalist_size
     assert size is not None
-    return Candidate(GENERALIST, GENERALIST, 1, size, None, [])
+    return Candidate(GENERALIST, GENERALIST, 1, size, None, [], GENERALIST_SOFTER)
 
 
 def forced(source: str | Path, variant: Variant) -> list[Candidate]:

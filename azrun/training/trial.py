@@ -41,10 +41,9 @@ class Entrant(NamedTuple):
 
 
 def enter(variant: Variant, candidates: Sequence[Candidate]) -> list[Entrant]:
-    """By their last agents. The first chess agent would flatter the other two: the generalist grew
-    from it, so it is carried as a child of that is."""
+    """By their first agents."""
     return [
-        Entrant(it.name, it.positions > 0 or it.name == CHESS, it.carrying(variant, -1))
+        Entrant(it.name, it.positions > 0 or it.name == CHESS, it.carrying(variant))
         for it in candidates
     ]
 

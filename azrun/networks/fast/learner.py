@@ -110,11 +110,11 @@ def adopt(variant: Variant, network: NetworkSettings, parent: Variant, state: Ar
     return _learned(model, rows, numbers)
 
 
-def carry(variant: Variant, parent: Variant, weights: Arrays) -> Learned:
+def carry(variant: Variant, parent: Variant, weights: Arrays, is_kin: bool) -> Learned:
     model = Model(layout_of(variant), weights["rows"].shape[1])
     if variant.digest == parent.digest:
         return _learned(model, *model.unfold(weights))
-    return _learned(model, *fitting.carry(variant, parent, weights))
+    return _learned(model, *fitting.carry(variant, parent, weights, is_kin))
 
 
 def _takes_own(variant: Variant) -> bool:

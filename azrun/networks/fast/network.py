@@ -59,10 +59,10 @@ class FastNetwork(Network):
     def take_over(self, parent: Variant, weights: Arrays) -> Learned:
         return self.adopt(parent, learner.state_behind(parent, self.settings.network, weights))
 
-    def carry(self, parent: Variant, agent: Learned) -> Learned:
+    def carry(self, parent: Variant, agent: Learned, is_kin: bool = False) -> Learned:
         if self.can_adopt(parent) and is_near(self.variant, parent):
             return self.take_over(parent, agent.weights)  # a fit would only add its noise
-        return learner.carry(self.variant, parent, agent.weights)
+        return learner.carry(self.variant, parent, agent.weights, is_kin)
 
     def generalist(self) -> Arrays:
         return generalist.weights(self.variant)

@@ -44,7 +44,7 @@ class ResNetwork(Network):
 
         return learner.adopt(self, parent, state)
 
-    def carry(self, parent: Variant, agent: Learned) -> Learned:
+    def carry(self, parent: Variant, agent: Learned, is_kin: bool = False) -> Learned:
         from azrun.networks.resnet import carrying
 
         return carrying.carry(self, parent, agent.state)

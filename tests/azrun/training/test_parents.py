@@ -42,6 +42,9 @@ def test_each_rule_set_starts_from_its_best_candidate(lab):
     assert {"From the chess agents: classical.", "From the generalist: atomic."} <= {*lab.notices}
     assert rules["atomic"].scores["the chess agents"] < 0.5 and not rules["classical"].scores
     assert len(set(rules["classical"].parent.digests)) == 3
+    assert [rules[it].parent.rate for it in ("atomic", "classical")] == pytest.approx(
+        [7.5e-4, 1e-4]
+    )
     assert (data.parents, data.paired) == (1, False)
     assert dict(data.starts[["variant", "parent"]].to_numpy())["atomic"] == "the generalist"
     assert data.gains["games"].tolist() == [2] * 4
@@ -54,6 +57,16 @@ def test_random_weights_win_against_a_parent_that_knows_nothing():
     entrants = trial.enter(variant, [useless, candidates.generalist()])
     assert trial.choose(variant, entrants[:1], 80_000).winner is None
     assert trial.choose(variant, entrants, 80_000).winner == 1
+
+
+def test_kin_of_the_generalist_are_known_by_their_root():
+    parent, variant = variants.load("los-alamos"), variants.load("three-check")
+    source = candidates.generalist()
+    child = source._replace(name="child", rules=parent, agents=[source.carrying(parent)])
+    kin, stranger, expected = (
+        it.carrying(variant)().weights["rows"] for it in (child, child._replace(root="x"), source)
+    )
+    assert abs(kin - expected).max() <= 2 < abs(stranger - expected).max()
 
 
 def test_a_lost_parent_is_carried_again_and_the_tables_are_the_same(lab, monkeypatch):

@@ -13,23 +13,22 @@ from variants import Variant
 from variants.compiler.forms import Form
 
 _RIDGE = 0.01
-_KIN = 0.5  # the correlation of its rows with the generalist's, from which an agent is its kin
 
 
-def carry(variant: Variant, parent: Variant, weights: Arrays) -> tuple[Floats, Floats]:
+def carry(
+    variant: Variant, parent: Variant, weights: Arrays, is_kin: bool
+) -> tuple[Floats, Floats]:
     """The rows and numbers of a learner.
 
-    Kin of the generalist carry only how they differ from it, so that they also gain what
-    it knows of the new rules. What no trait explains stays with its piece and square.
+    Kin of the generalist, which grew from it, carry only how they differ from it, and so gain
+    what it knows of the new rules. What no trait explains stays with its piece and square.
     """
     old, new = (basis_of(it, weights["rows"].shape[1]) for it in (parent, variant))
     learned, found = _shared_out(old, weights), new.model.zeros()
-    if old.model.width == generalist.WIDTH:
-        inherited, hidden = generalist.parameters(parent), old.model.row_places["hidden"]
-        if np.corrcoef(learned[0][hidden].ravel(), inherited[0][hidden].ravel())[0, 1] > _KIN:
-            base = _shared_out(old, old.model.fold(*inherited))
-            learned = learned[0] - base[0], learned[1] - base[1]
-            found = generalist.parameters(variant)
+    if is_kin:
+        base = _shared_out(old, generalist.weights(parent))
+        learned = learned[0] - base[0], learned[1] - base[1]
+        found = generalist.parameters(variant)
     for name, block in new.blocks.items():
         if source := old.blocks.get(name):
             carried = _carry_block(block, source, source.read(*learned))

@@ -86,14 +86,14 @@ def test_a_slight_change_keeps_every_weight():
 def test_a_child_of_the_generalist_gains_what_that_knows_of_the_new_rules():
     parent, variant = variants.load("los-alamos"), variants.load("crazyhouse")
     child = Learned({}, generalist.weights(parent))
-    found = network_for(variant, WIDE).carry(parent, child).weights
+    found = network_for(variant, WIDE).carry(parent, child, is_kin=True).weights
     assert abs(found["rows"] - generalist.weights(variant)["rows"]).max() <= 2
 
 
 @pytest.mark.parametrize("name", ["atomic", "antichess", "crazyhouse", "minishogi", "three-check"])
 def test_the_generalist_beats_a_chess_agent_at_other_games(name):
     variant = variants.load(name)
-    stranger = from_chess(variant, run=1)  # the first is its kin
+    stranger = from_chess(variant, run=1)
     assert score(variant, generalist.weights(variant), stranger, games=40) > 0.6
 
 
