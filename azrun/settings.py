@@ -46,12 +46,12 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-def _only_with(switch: str, choice: str, *keys: str) -> Any:
+def _only_with(switch: str, choice: str, *keys: str, also: str = "") -> Any:
     """Refuses a change to `keys` that would have no effect. `switch` must be declared first."""
 
     def check(model: type[BaseModel], value: Any, info: ValidationInfo) -> Any:
         default = model.model_fields[info.field_name or ""].default
-        if info.data.get(switch, choice) != choice and value != default:
+        if info.data.get(switch, choice) not in (choice, also) and value != default:
             raise PydanticCustomError(
                 "no_effect",
                 'this counts only with {switch} = "{choice}". Set that, or leave this at {default}',
@@ -65,14 +65,18 @@ def _only_with(switch: str, choice: str, *keys: str) -> Any:
 # The defaults of network, self-play and learner won matches in chess after a million positions.
 # td_lambda, value_scale, value_weight and simulations matter most: far values lost 80 to 265 Elo.
 class NetworkSettings(Settings):
-    kind: Literal["fast", "resnet"] = Field("fast", description="resnet is AlphaZero's network.")
+    kind: Literal["fast", "resnet", "muzero"] = Field(
+        "fast", description="resnet is AlphaZero's network. muzero takes its keys too."
+    )
     width: int = Field(128, ge=64, le=2048, multiple_of=64, description="fast: units in the body.")
     blocks: int = Field(6, ge=1, le=200, description="resnet: residual blocks.")
     filters: int = Field(128, ge=1, le=2048, description="resnet: filters in each convolution.")
     history: int = Field(8, ge=1, le=32, description="resnet: positions that it is shown.")
+    unroll: int = Field(5, ge=1, le=50, description="muzero: moves that it learns to look ahead.")
 
     _fast = _only_with("kind", "fast", "width")
-    _resnet = _only_with("kind", "resnet", "blocks", "filters", "history")
+    _resnet = _only_with("kind", "resnet", "blocks", "filters", "history", also="muzero")
+    _muzero = _only_with("kind", "muzero", "unroll")
 
 
 class SelfPlaySettings(Settings):

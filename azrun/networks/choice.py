@@ -8,12 +8,17 @@ from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError, StudyError
 from azrun.networks.fast.network import FastNetwork
 from azrun.networks.interface import Network
+from azrun.networks.muzero.network import MuZeroNetwork
 from azrun.networks.resnet.network import ResNetwork
 from azrun.settings import StudySettings
 from variants import Variant
 
 # By `network.kind`. The last one is taken to own any weights that no other claims.
-NETWORKS: dict[str, type[Network]] = {"resnet": ResNetwork, "fast": FastNetwork}
+NETWORKS: dict[str, type[Network]] = {
+    "resnet": ResNetwork,
+    "muzero": MuZeroNetwork,
+    "fast": FastNetwork,
+}
 
 
 def network_for(variant: Variant, settings: StudySettings) -> Network:

@@ -36,6 +36,12 @@ class SelfPlayGame(NamedTuple):
     moves: list[str]  # in UCI
 
 
+class RecordedGame(NamedTuple):
+    start: str  # a FEN
+    moves: list[str]  # in UCI
+    white_score: float
+
+
 class SelfPlayResult(NamedTuple):
     samples: Samples
     plies: NDArray[np.int64]  # by game

@@ -86,3 +86,9 @@ def _gather(
     lengths = chosen.astype(np.int64) * entry_bytes
     copy_spans(addresses(chosen, entries), np.concatenate(sources)[indices], lengths)
     return chosen, entries
+
+
+def result_for(is_white: Any, white_score: Any) -> NDArray[np.float32]:
+    """The `outcomes` of results, for movers. A score of 3/4 is half a win and half a draw."""
+    value = (2 * white_score - 1) * np.where(is_white, 1, -1)
+    return np.stack([value, 1 - abs(value)], axis=-1).astype(np.float32)

@@ -7,17 +7,22 @@ from azrun.networks.interface import Learned, Network
 from azrun.networks.resnet import learner
 from azrun.networks.traits import hats, traits_of
 from variants import Variant
+from variants.compiler.forms import Form
+
+
+def likes(variant: Variant, parent: Variant) -> dict[Form, Form]:
+    """For each piece, the parent's that is most like it."""
+    ours, theirs = traits_of(variant).pieces, traits_of(parent).pieces
+    known, nearest = parent.forms.forms[1:], ((ours[:, None] - theirs) ** 2).sum(axis=2)
+    return {
+        form: known[min(range(len(known)), key=lambda it: (gaps[it], known[it] != form))]
+        for form, gaps in zip(variant.forms.forms[1:], nearest, strict=True)
+    }
 
 
 def carry(network: Network, parent: Variant, state: Arrays) -> Learned:
     """Each piece is seen as the parent's most like it, and the value's squares are stretched."""
     variant = network.variant
-    ours, theirs = traits_of(variant).pieces, traits_of(parent).pieces
-    known, nearest = parent.forms.forms[1:], ((ours[:, None] - theirs) ** 2).sum(axis=2)
-    likes = {
-        form: known[min(range(len(known)), key=lambda it: (gaps[it], known[it] != form))]
-        for form, gaps in zip(variant.forms.forms[1:], nearest, strict=True)
-    }
     along, across = (
         hats(np.linspace(0, old - 1, new), range(old)) * old / new
         for new, old in (
@@ -26,4 +31,4 @@ def carry(network: Network, parent: Variant, state: Arrays) -> Learned:
         )
     )
     hidden = (state["hidden.weight"] @ np.kron(along, across).T).astype(np.float32)
-    return learner.adopt(network, parent, state | {"hidden.weight": hidden}, likes)
+    return learner.adopt(network, parent, state | {"hidden.weight": hidden}, likes(variant, parent))

@@ -26,18 +26,24 @@ class Evaluator:
     @torch.inference_mode()
     def __call__(self, leaves: NDArray[np.uint8], picks: NDArray[np.int64]) -> Answer:
         step = self.device.batch_step
-        logits, value, draw = self.network(self._send(leaves, step), self.device.layout)
-        chosen = logits.flatten().index_select(0, self._send(picks, step * step)).float()
+        logits, value, draw = self.network(send(leaves, self.device, step), self.device.layout)
+        chosen = logits.flatten().index_select(0, send(picks, self.device, step * step)).float()
         outcomes = torch.stack([value, torch.minimum(draw.sigmoid(), 1 - value.abs())], 1)
         answer = Answer(chosen.cpu().numpy(), outcomes.cpu().numpy())
-        if not np.isfinite(answer.logits.sum() + answer.outcomes.sum()):
-            raise StudyError(
-                "The network's output is not a number. Lower learner.rate, or on a GPU set "
-                "hardware.mixed_precision = false."
-            )
+        check_finite(*answer)
         return answer
 
-    def _send(self, array: NDArray[Any], step: int) -> torch.Tensor:
-        if spare := devices.padded(len(array), step) - len(array):
-            array = np.concatenate([array, np.zeros((spare, *array.shape[1:]), array.dtype)])
-        return torch.from_numpy(array).to(self.device.where)
+
+def check_finite(*outputs: NDArray[np.float32]) -> None:
+    if not np.isfinite(sum(it.sum() for it in outputs)):
+        raise StudyError(
+            "The network's output is not a number. Lower learner.rate, or on a GPU set "
+            "hardware.mixed_precision = false."
+        )
+
+
+def send(array: NDArray[Any], device: devices.Device, step: int) -> torch.Tensor:
+    """To the device, padded with rows of zeros."""
+    if spare := devices.padded(len(array), step) - len(array):
+        array = np.concatenate([array, np.zeros((spare, *array.shape[1:]), array.dtype)])
+    return torch.from_numpy(array).to(device.where)

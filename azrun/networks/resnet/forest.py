@@ -22,7 +22,7 @@ from azrun.search.kernel.gumbel import CONTENDER
 from azrun.search.kernel.plan import contender_room, plan_of
 from azrun.search.kernel.tree import EDGE, EDGES_PER_NODE
 from azrun.settings import SelfPlaySettings
-from variants import Variant
+from variants import Board, Variant
 from variants.kernel.records import MOVES, POSITION, Position, Record
 from variants.kernel.stepping import boxed
 
@@ -118,6 +118,16 @@ class Forest:
         state["leaf"] = state["depth"] = 0
         state["edges"] = state["budget"] = state["done"] = state["samples"] = 0
         return state
+
+    def plant_board(self, slot: int, board: Board, simulations: int) -> Record:
+        """`plant` a search, with the game that led to it."""
+        self.make_room(simulations, board.ply)
+        self.trees.history[slot, : board.ply + 1] = board.history
+        past, earlier = self.trees.past[slot], board.copy()
+        for _ in range(min(len(past) - 1, board.ply)):
+            earlier.pop()
+            past[earlier.ply % len(past)] = earlier.position
+        return self.plant(slot, board.position, board.ply, Method.BEST_MOVE)
 
     def step(self) -> list[int]:
         """Evaluate one leaf of every search. Returns the slots that have finished."""

@@ -1,8 +1,8 @@
 """A ResNet's gradient steps, on whichever device there is."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -13,12 +13,15 @@ from azrun.arrays import Arrays
 from azrun.networks.interface import Learned, Network
 from azrun.networks.resnet import devices
 from azrun.networks.resnet import optimiser as optimisers
-from azrun.networks.resnet.model import ResNet
+from azrun.networks.resnet.model import Planar, ResNet
 from azrun.networks.resnet.planes import Label, planes_of
 from azrun.networks.samples import Samples
 from azrun.search.kernel.targets import CERTAIN
+from azrun.settings import LearnerSettings
 from variants import Variant
 from variants.compiler.forms import Form
+
+Model = TypeVar("Model", bound=Planar)
 
 # A step is taken in pieces of at most this many activations, which bounds its memory at some GB.
 MOST_ACTIVATIONS = 2**28
@@ -32,10 +35,22 @@ def start(network: Network, seed: int) -> Learned:
     return Learned(optimisers.parameters(model), model.fold())
 
 
-@devices.running()
 def learn(network: Network, state: Arrays, samples: Samples, rate: float) -> Learned:
-    """One pass over `samples`, in their order."""
     model, settings = _model(network, state), network.settings.learner
+    return descend(model, losses, activations(network), settings, state, samples, rate)
+
+
+@devices.running()
+def descend(
+    model: Model,
+    losses: Callable[[Model, Samples, devices.Device], tuple[Tensor, ...]],
+    activations: int,
+    settings: LearnerSettings,
+    state: Arrays,
+    samples: Samples,
+    rate: float,
+) -> Learned:
+    """One pass over `samples`, in their order. The losses are the policy's, the value's, others."""
     device = devices.choose()
     model.to(device.where, memory_format=device.layout)  # type: ignore[call-overload]
     optimiser = optimisers.resume(model, settings, state, rate)
@@ -44,9 +59,9 @@ def learn(network: Network, state: Arrays, samples: Samples, rate: float) -> Lea
     totals = torch.zeros(2, device=device.where)
     for batch in samples.batches(settings.batch):
         optimiser.zero_grad()
-        for piece in batch.batches(piece_size(network, len(batch))):
-            policy, value, draw = losses(model, piece, device)
-            loss = (policy + settings.value_weight * (value + draw)) * (len(piece) / len(batch))
+        for piece in batch.batches(piece_size(activations, len(batch))):
+            policy, value, rest = losses(model, piece, device)
+            loss = (policy + settings.value_weight * (value + rest)) * (len(piece) / len(batch))
             scaler.scale(loss).backward()  # type: ignore[no-untyped-call]
             totals += torch.stack([policy, value]).detach() * (len(piece) / len(samples))
         scaler.step(optimiser)
@@ -61,8 +76,8 @@ def activations(network: Network) -> int:
     return (2 * size.blocks + 2) * size.filters * rules.files * rules.ranks
 
 
-def piece_size(network: Network, batch: int) -> int:
-    pieces = math.ceil(batch * activations(network) / MOST_ACTIVATIONS)
+def piece_size(activations: int, batch: int) -> int:
+    pieces = math.ceil(batch * activations / MOST_ACTIVATIONS)
     return math.ceil(batch / pieces)
 
 
@@ -92,7 +107,21 @@ def losses(model: ResNet, samples: Samples, device: devices.Device) -> tuple[Ten
 def adopt(
     network: Network, parent: Variant, state: Arrays, likes: dict[Form, Form] | None = None
 ) -> Learned:
-    """New inputs start with no weight, and new kinds of move as the mean of the known ones."""
+    model = _model(network, renumbered(network, parent, state, likes, ("moves",)))
+    return Learned(optimisers.parameters(model), model.fold())
+
+
+def renumbered(
+    network: Network,
+    parent: Variant,
+    state: Arrays,
+    likes: dict[Form, Form] | None,
+    by_move: Sequence[str],
+) -> Arrays:
+    """New inputs start with no weight, and new kinds of move as the mean of the known ones.
+
+    The layers `by_move` have a row for each move plane.
+    """
     history = network.settings.network.history
     ours, theirs = planes_of(network.variant, history), planes_of(parent, history)
     seen: dict[Any, Form] = likes or {}
@@ -101,11 +130,10 @@ def adopt(
     stem = state["stem.conv.weight"].swapaxes(0, 1)
     stem = np.concatenate([stem, np.zeros_like(stem[:1])])[_places(inputs, theirs.inputs)]
     changed = {"stem.conv.weight": stem.swapaxes(0, 1)}
-    for name in ("moves.weight", "moves.bias"):
+    for name in state.keys() & {f"{it}.{part}" for it in by_move for part in ("weight", "bias")}:
         planes = np.concatenate([state[name], state[name].mean(axis=0, keepdims=True)])
         changed[name] = planes[_places(ours.moves, theirs.moves)]
-    model = _model(network, state | changed)
-    return Learned(optimisers.parameters(model), model.fold())
+    return state | changed
 
 
 def _of_plain_form(label: Label) -> Label:

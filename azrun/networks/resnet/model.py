@@ -30,15 +30,65 @@ class Layer(nn.Module):
         return result
 
 
-class ResNet(nn.Module):
+class Planar(nn.Module):
+    """A network that is shown planes."""
+
     cells: Tensor
     scales: Tensor
 
-    def __init__(self, planes: Planes, blocks: int, filters: int, *, folded: bool = False) -> None:
+    def __init__(self, planes: Planes) -> None:
         super().__init__()
         self.planes = planes
         self.register_buffer("cells", torch.tensor(planes.cells, dtype=torch.uint8), False)
         self.register_buffer("scales", torch.tensor(planes.scales, dtype=torch.float32), False)
+
+    def spread(self, rows: Tensor) -> Tensor:
+        """From rows of bytes to (positions, input planes, ranks, files), with channels last."""
+        planes, count = self.planes, len(rows)
+        boards = rows[:, : planes.history * planes.squares].view(count, planes.history, -1)
+        pieces = (boards.transpose(1, 2).contiguous()[..., None] == self.cells).flatten(2)
+        numbers = rows[:, None, planes.history * planes.squares :] * self.scales
+        both = torch.cat([pieces.to(numbers.dtype), numbers.expand(-1, planes.squares, -1)], 2)
+        return both.view(count, planes.ranks, planes.files, -1).permute(0, 3, 1, 2)
+
+    def fold(self) -> Arrays:
+        """The weights for play."""
+        raise NotImplementedError
+
+    def load_weights(self, weights: Arrays, mark: str) -> Self:
+        arrays = {name: array for name, array in weights.items() if name != mark}
+        expected = {name: tuple(tensor.shape) for name, tensor in self.state_dict().items()}
+        if {name: array.shape for name, array in arrays.items()} != expected:
+            raise ValueError("this network was made for another board, or for other pieces")
+        if not all(np.isfinite(array).all() for array in arrays.values()):
+            raise ValueError("this network holds weights that are not numbers")
+        self.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
+        return self.eval()
+
+
+def in_half_precision(tensors: dict[str, Tensor]) -> Arrays:
+    return {
+        name: tensor.clamp(-_LARGEST, _LARGEST).half().contiguous().cpu().numpy()
+        for name, tensor in tensors.items()
+    }
+
+
+def size_of(weights: Arrays, mark: str, version: int) -> tuple[int, int, int]:
+    """The history, the filters, and the blocks of the `tower`."""
+    numbers, stem = weights[mark].ravel().tolist(), weights.get("stem.conv.bias")
+    if numbers[:1] > [version]:
+        raise ValueError("this network was made by a newer azrun")
+    if len(numbers) != 2 or not 1 <= numbers[1] <= 32 or stem is None or not stem.size:
+        raise ValueError("this network is incomplete")
+    blocks = sum(name.startswith("tower.") for name in weights) // 4
+    if (2 * blocks + 1) * 9 * stem.size**2 > sum(it.size for it in weights.values()):
+        raise ValueError("this network is incomplete")  # and building it could take any memory
+    return int(numbers[1]), stem.size, blocks
+
+
+class ResNet(Planar):
+    def __init__(self, planes: Planes, blocks: int, filters: int, *, folded: bool = False) -> None:
+        super().__init__(planes)
         self.stem = Layer(len(planes.inputs), filters, 3, folded)
         self.tower = nn.ModuleList(Layer(filters, filters, 3, folded) for _ in range(2 * blocks))
         self.policy = Layer(filters, filters, 3, folded)
@@ -63,15 +113,6 @@ class ResNet(nn.Module):
         # Small, or SGD's first steps at a rate of 0.2 would drive the value into tanh's flat ends.
         self.hidden.weight.normal_(0, 0.2 * self.planes.squares**-0.5, generator=generator)
         self.outcome.weight.normal_(0, VALUE_UNITS**-0.5, generator=generator)
-
-    def spread(self, rows: Tensor) -> Tensor:
-        """From rows of bytes to (positions, input planes, ranks, files), with channels last."""
-        planes, count = self.planes, len(rows)
-        boards = rows[:, : planes.history * planes.squares].view(count, planes.history, -1)
-        pieces = (boards.transpose(1, 2).contiguous()[..., None] == self.cells).flatten(2)
-        numbers = rows[:, None, planes.history * planes.squares :] * self.scales
-        both = torch.cat([pieces.to(numbers.dtype), numbers.expand(-1, planes.squares, -1)], 2)
-        return both.view(count, planes.ranks, planes.files, -1).permute(0, 3, 1, 2)
 
     def forward(self, rows: Tensor, layout: torch.memory_format) -> tuple[Tensor, Tensor, Tensor]:
         """The policy's logits by (square, plane), the value, and the logit of a draw.
@@ -98,29 +139,12 @@ class ResNet(nn.Module):
                 gain = norm.weight / (norm.running_var + norm.eps).sqrt()
                 tensors[f"{name}.conv.weight"] = layer.conv.weight * gain[:, None, None, None]
                 tensors[f"{name}.conv.bias"] = norm.bias - gain * norm.running_mean
-        weights = {
-            name: tensor.clamp(-_LARGEST, _LARGEST).half().contiguous().cpu().numpy()
-            for name, tensor in tensors.items()
-        }
-        return weights | {MARK: np.array([WEIGHTS_VERSION, self.planes.history], np.int32)}
+        mark = np.array([WEIGHTS_VERSION, self.planes.history], np.int32)
+        return in_half_precision(tensors) | {MARK: mark}
 
     @classmethod
     def from_weights(cls, variant: Variant, weights: Arrays) -> Self:
         """The folded network. Its size and history are read from the weights."""
-        mark, stem = weights[MARK].ravel().tolist(), weights.get("stem.conv.bias")
-        if mark[:1] > [WEIGHTS_VERSION]:
-            raise ValueError("this network was made by a newer azrun")
-        if len(mark) != 2 or not 1 <= mark[1] <= 32 or stem is None or not stem.size:
-            raise ValueError("this network is incomplete")
-        blocks = sum(name.startswith("tower.") for name in weights) // 4
-        if (2 * blocks + 1) * 9 * stem.size**2 > sum(it.size for it in weights.values()):
-            raise ValueError("this network is incomplete")  # and building it could take any memory
-        network = cls(planes_of(variant, int(mark[1])), blocks, stem.size, folded=True)
-        arrays = {name: array for name, array in weights.items() if name != MARK}
-        expected = {name: tuple(tensor.shape) for name, tensor in network.state_dict().items()}
-        if {name: array.shape for name, array in arrays.items()} != expected:
-            raise ValueError("this network was made for another board, or for other pieces")
-        if not all(np.isfinite(array).all() for array in arrays.values()):
-            raise ValueError("this network holds weights that are not numbers")
-        network.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
-        return network.eval()
+        history, filters, blocks = size_of(weights, MARK, WEIGHTS_VERSION)
+        network = cls(planes_of(variant, history), blocks, filters, folded=True)
+        return network.load_weights(weights, MARK)

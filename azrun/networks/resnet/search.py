@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar, copy_context
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from greenlet import getcurrent, greenlet
 
@@ -18,11 +18,20 @@ from azrun.search.thinning import thin
 from variants import Board, Variant
 
 
+class Stepped(Protocol):
+    def step(self) -> list[int]:
+        """Evaluate one leaf of every search. Returns the slots that have finished."""
+
+
+AnyForest = TypeVar("AnyForest", bound=Stepped)
+# By the identities of variant and weights. Holding the weights keeps theirs from being reused.
+_Forests = dict[tuple[int, int], tuple[Any, Arrays]]
+
+
 class _Seat(NamedTuple):
     slot: int
     slots: int
-    # By the identities of variant and weights. Holding the weights keeps theirs from being reused.
-    forests: dict[tuple[int, int], tuple[Forest, Arrays]]
+    forests: _Forests
 
 
 _seat: ContextVar[_Seat | None] = ContextVar("seat", default=None)
@@ -35,7 +44,7 @@ def together(jobs: Sequence[Callable[[], Result]], at_once: int) -> list[Result]
     They take turns in one thread, in an order that the jobs alone decide.
     """
     slots, waiting = min(at_once, len(jobs)), deque(enumerate(jobs))
-    forests: dict[tuple[int, int], tuple[Forest, Arrays]] = {}
+    forests: _Forests = {}
     running: dict[int, tuple[int, greenlet]] = {}
     results: dict[int, Result] = {}
 
@@ -67,16 +76,37 @@ def together(jobs: Sequence[Callable[[], Result]], at_once: int) -> list[Result]
     return [results[number] for number in range(len(jobs))]
 
 
-class ResNetSearch:
-    """It selects as AlphaZero does. In `together`, a job has one tree for each network."""
+class Seated(Generic[AnyForest]):
+    """A search in one slot of a forest. In `together`, a job has one tree for each network."""
 
-    def __init__(self, variant: Variant, weights: Arrays, prior_power: float) -> None:
+    def __init__(self, variant: Variant, weights: Arrays, grow: Callable[[int], AnyForest]) -> None:
+        """`grow` makes a forest of so many slots, if this network has none yet."""
         seat = _seat.get()
-        self._shares, self._prior_power = seat is not None, prior_power
+        self._shares = seat is not None
         self._slot, slots, forests = seat or _Seat(0, 1, {})
         if (key := (id(variant), id(weights))) not in forests:
-            forests[key] = Forest(variant, Evaluator(variant, weights), slots), weights
-        self._forest = forests[key][0]
+            forests[key] = grow(slots), weights
+        self._forest: AnyForest = forests[key][0]
+
+    def _wait(self) -> None:
+        """Until its slot has finished."""
+        if self._shares:
+            scheduler = getcurrent().parent
+            assert scheduler is not None
+            scheduler.switch()
+        else:
+            while not self._forest.step():
+                pass
+
+
+class ResNetSearch(Seated[Forest]):
+    """It selects as AlphaZero does."""
+
+    def __init__(self, variant: Variant, weights: Arrays, prior_power: float) -> None:
+        super().__init__(
+            variant, weights, lambda slots: Forest(variant, Evaluator(variant, weights), slots)
+        )
+        self._prior_power = prior_power
 
     @property
     def nodes(self) -> Records:
@@ -89,14 +119,7 @@ class ResNetSearch:
         return edges
 
     def clear(self, board: Board, simulations: int, reuse: bool) -> None:
-        forest, slot = self._forest, self._slot
-        forest.make_room(simulations, board.ply)
-        forest.trees.history[slot, : board.ply + 1] = board.history
-        past, earlier = forest.trees.past[slot], board.copy()
-        for _ in range(min(len(past) - 1, board.ply)):
-            earlier.pop()
-            past[earlier.ply % len(past)] = earlier.position
-        state = forest.plant(slot, board.position, board.ply, Method.BEST_MOVE)
+        state = self._forest.plant_board(self._slot, board, simulations)
         state["prior_power"], state["published"] = self._prior_power, True
 
     def run(self, board: Board, simulations: int, each_move: bool) -> int:
@@ -105,13 +128,7 @@ class ResNetSearch:
         state["budget"] += simulations
         if state["stage"] == Stage.IDLE:
             state["stage"] = Stage.SEARCHING
-        if self._shares:
-            scheduler = getcurrent().parent
-            assert scheduler is not None
-            scheduler.switch()
-        else:
-            while not self._forest.step():
-                pass
+        self._wait()
         return int(state["chosen"])
 
     def thin(self, most: int) -> int:

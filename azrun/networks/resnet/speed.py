@@ -9,7 +9,7 @@ import numpy as np
 from azrun.arrays import Arrays
 from azrun.events import Listener, Notice
 from azrun.kernel.jit import CACHE
-from azrun.networks.interface import Network, Pace, bytes_of
+from azrun.networks.interface import Network, Pace, SelfPlayResult, bytes_of
 from azrun.networks.resnet import require_torch
 from azrun.networks.resnet.forest import Forest, Indifferent, Judge
 from azrun.networks.resnet.kernel.records import NODE
@@ -163,6 +163,12 @@ def _timed(function: Callable[[], object], clock: Clock = time.perf_counter) -> 
     return clock() - started
 
 
+def random_games(network: Network) -> SelfPlayResult:
+    """A few, as an untrained agent would play them."""
+    judge = Indifferent(planes_of(network.variant, network.settings.network.history))
+    return Games(network.variant, judge, _SAMPLE_GAMES, np.arange(16, dtype=np.uint64)).play()
+
+
 def pace(network: Network) -> Pace:
     from azrun.networks.resnet import devices, learner
     from azrun.networks.resnet.evaluator import Evaluator
@@ -175,11 +181,10 @@ def pace(network: Network) -> Pace:
         batch = min(play.parallel_games, _PACE_BATCH) if kind == "cpu" else play.parallel_games
         leaves = leaves_a_second(endless(variant, judge, play, batch), seconds)
 
-    seeds = np.arange(16, dtype=np.uint64)
-    games = Games(variant, Indifferent(judge.planes), _SAMPLE_GAMES, seeds).play()
+    games = random_games(network)
     samples = games.samples
     node_bytes = NODE.itemsize + samples.move_counts.mean() * EDGE.itemsize
-    piece = learner.piece_size(network, settings.learner.batch)
+    piece = learner.piece_size(learner.activations(network), settings.learner.batch)
     return Pace(
         device=devices.describe(judge.device),
         cards=devices.cards_shared(judge.device),
