@@ -80,7 +80,9 @@ class NetworkSettings(Settings):
 
 
 class SelfPlaySettings(Settings):
-    search: Literal["gumbel", "puct"] = Field("gumbel", description="puct is AlphaZero's search.")
+    search: Literal["gumbel", "puct", "none"] = Field(
+        "gumbel", description="puct is AlphaZero's search. none learns by REINFORCE."
+    )
     policy_target: Literal["improved", "visits"] = Field(
         "improved", description="The prior as the search's values improve it, or the visit counts."
     )
@@ -117,7 +119,12 @@ class SelfPlaySettings(Settings):
     games_per_task: int = Field(
         256, ge=1, le=100_000, description="resnet: games that one worker plays together."
     )
+    pool: int = Field(8, ge=0, le=100, description="none: the most earlier selves that it plays.")
+    entropy: float = Field(
+        0.01, ge=0, le=1, description="none: the reward for a broad policy, beside a win's 1."
+    )
 
+    _none = _only_with("search", "none", "pool", "entropy")
     _gumbel = _only_with("search", "gumbel", "considered_moves")
     _puct = _only_with("search", "puct", "noise_alpha", "noise_weight", "sampled_plies")
     _td = _only_with("value_target", "td", "td_lambda")

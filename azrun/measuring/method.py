@@ -79,17 +79,11 @@ def _training(manifest: Manifest) -> str:
 
 def _learning(study: Study) -> dict[str, str]:
     settings = study.settings
-    network, play, learner = study.network(), settings.self_play, settings.learner
-    search = "PUCT with Dirichlet noise" if play.search == "puct" else "Gumbel search"
-    policy = "the visit counts" if play.policy_target == "visits" else "the improved prior"
-    value = "the game's result" if play.value_target == "result" else "TD(λ) of the search's values"
+    network, learner = study.network(), settings.learner
     optimiser = "SGD" if learner.optimiser == "sgd" else network.adaptive_optimiser
     body = network.describe([study.network(name).settings.network for name in study.variants])
     return {
-        "Self-play": (
-            f"{search}, {play.simulations} simulations a move. The targets are {policy} and "
-            f"{value}, and the optimiser is {optimiser}."
-        ),
+        "Self-play": f"{network.describe_self_play()}, and the optimiser is {optimiser}.",
         "Network": f"{body}, with policy and value heads.",
     }
 

@@ -9,6 +9,7 @@ from azrun.errors import DamagedFileError, StudyError
 from azrun.networks.fast.network import FastNetwork
 from azrun.networks.interface import Network
 from azrun.networks.muzero.network import MuZeroNetwork
+from azrun.networks.reinforce import ReinforceNetwork
 from azrun.networks.resnet.network import ResNetwork
 from azrun.settings import StudySettings
 from variants import Variant
@@ -22,7 +23,8 @@ NETWORKS: dict[str, type[Network]] = {
 
 
 def network_for(variant: Variant, settings: StudySettings) -> Network:
-    return NETWORKS[settings.network.kind](variant, settings)
+    is_searched = settings.self_play.search != "none"
+    return (NETWORKS[settings.network.kind] if is_searched else ReinforceNetwork)(variant, settings)
 
 
 def network_of(variant: Variant, weights: Arrays) -> Network:

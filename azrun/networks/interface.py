@@ -102,6 +102,14 @@ class Network(ABC):
     def describe(self, others: Sequence[NetworkSettings]) -> str:
         """Its size, for a report in which the `others` stand beside it."""
 
+    def describe_self_play(self) -> str:
+        """What it learns from, for a report."""
+        play = self.settings.self_play
+        search = "PUCT with Dirichlet noise" if play.search == "puct" else "Gumbel search"
+        policy = "the visit counts" if play.policy_target == "visits" else "the improved prior"
+        value = "TD(λ) of the search's values" if play.value_target == "td" else "the game's result"
+        return f"{search}, {play.simulations} simulations a move. The targets are {policy} and {value}"
+
     def compile(self, listener: Listener) -> None:  # noqa: B027
         """Compile any kernels of its own that `workers.warmup` leaves out."""
 
@@ -138,9 +146,17 @@ class Network(ABC):
         """Its weights under these rules, if there is a `generalist_size`."""
         raise StudyError(f"No generalist {self.name} comes with azrun.")
 
+    def players(self, agent: Learned) -> Arrays:
+        """The weights for `self_play`, with those of any opponents that it keeps."""
+        return agent.weights
+
     @abstractmethod
     def self_play(self, weights: Arrays, key: Key, games: range) -> SelfPlayResult:
         """Each game depends on the key and its number alone, but for the rounding in a batch."""
+
+    @abstractmethod
+    def samples_of(self, weights: Arrays, games: Sequence[RecordedGame]) -> Samples:
+        """Of one legal game or more. The targets are the moves played, and the results."""
 
     @abstractmethod
     def learn(self, state: Arrays, samples: Samples, rate: float) -> Learned:

@@ -65,14 +65,15 @@ def train(
     self_play = self_play or network.self_play
     for generation in plan:
         started, key, playing = time.monotonic(), (*root, generation.number), now.agent.weights
+        players = network.players(now.agent)
 
         # Games are played to their end, so each generation makes up for the last one's miss.
         games = round((generation.positions - now.positions) / now.positions_per_game)
         games = max(games, FEWEST_GAMES)
-        played = yield from groups.spread(partial(self_play, playing, key), games, network)
+        played = yield from groups.spread(partial(self_play, players, key), games, network)
         while not (now.replay or any(len(it.samples) for it in played)) and games < MOST_IN_VAIN:
             # Very short games can all end within their random opening.
-            more = partial(self_play, playing, (*key, games))
+            more = partial(self_play, players, (*key, games))
             played, games = played + (yield from groups.spread(more, games, network)), 2 * games
         samples = Samples.concatenate([it.samples for it in played])
 

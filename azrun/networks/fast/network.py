@@ -9,7 +9,7 @@ from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
 from azrun.networks.fast.layout import layout_of
 from azrun.networks.fast.names import stored_inputs
 from azrun.networks.fast.search import FastSearch
-from azrun.networks.interface import Learned, Network, Pace, SelfPlayResult
+from azrun.networks.interface import Learned, Network, Pace, RecordedGame, SelfPlayResult
 from azrun.networks.samples import Samples
 from azrun.networks.traits import is_near
 from azrun.search.compiled_games import CompiledGames
@@ -70,6 +70,11 @@ class FastNetwork(Network):
     def self_play(self, weights: Arrays, key: Key, games: range) -> SelfPlayResult:
         settings = self.settings.self_play
         return selfplay.play_games(self.variant, weights, settings, seeds_for(key, games))
+
+    def samples_of(self, weights: Arrays, games: Sequence[RecordedGame]) -> Samples:
+        from azrun.networks.fast.bare import recorded
+
+        return recorded.samples_of(self.variant, weights, games)
 
     def learn(self, state: Arrays, samples: Samples, rate: float) -> Learned:
         settings = self.settings

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from azrun.arrays import Arrays
 from azrun.events import Listener
-from azrun.networks.interface import Learned, Network, Pace, Result, SelfPlayResult
+from azrun.kernel.jit import Floats
+from azrun.networks.interface import Learned, Network, Pace, RecordedGame, Result, SelfPlayResult
 from azrun.networks.resnet import MARK, WEIGHTS_VERSION, require_torch, speed, using
+from azrun.networks.resnet.observer import Observer, Turn
 from azrun.networks.resnet.planes import Planes, planes_of
 from azrun.networks.resnet.selfplay import Games
-from azrun.networks.samples import Samples
+from azrun.networks.samples import Samples, result_for
 from azrun.search.interface import TreeSearch
 from azrun.seeds import Key, seeds_for
 from azrun.settings import NetworkSettings
-from variants import Variant
+from variants import Board, Variant
 
 _LEAF_SECONDS = 12e-6  # around the network
 _PRODUCT_SECONDS = 3e-11  # of a multiplication in it
@@ -55,6 +59,26 @@ class ResNetwork(Network):
         with using(self.settings.hardware), devices.running():
             judge = evaluator.Evaluator(self.variant, weights)
             return Games(self.variant, judge, self.settings.self_play, seeds_for(key, games)).play()
+
+    def samples_of(self, weights: Arrays, games: Sequence[RecordedGame]) -> Samples:
+        observer, parts = Observer(self.variant, self._planes), [self.no_samples()]
+        for game in games:
+            board = self.variant.board(game.start)
+            if turns := list(observer.follow(game, board)):
+                outcomes = result_for([it.is_white for it in turns], game.white_score)
+                parts.append(self._samples_of(turns, outcomes, board))
+        return Samples.concatenate(parts)
+
+    def _samples_of(self, turns: Sequence[Turn], outcomes: Floats, last: Board) -> Samples:
+        """Of one game, with the position that it ended in."""
+        moves = np.concatenate([np.column_stack([it.seen.actions, it.policy]) for it in turns])
+        return Samples(
+            np.ones(len(turns), np.int32),
+            np.stack([it.seen.row for it in turns]),
+            np.array([len(it.policy) for it in turns], np.int32),
+            moves.astype(self.no_samples().moves.dtype),
+            outcomes,
+        )
 
     def learn(self, state: Arrays, samples: Samples, rate: float) -> Learned:
         from azrun.networks.resnet import learner
