@@ -209,6 +209,9 @@ class TrainingSettings(Settings):
     restart_rate: float | None = Field(
         None, gt=0, le=1, description="The rate for training a trained agent on. Unset: as before."
     )
+    passes: float = Field(
+        5, gt=0, le=1000, description="--games: times that a game is learned, on average."
+    )
     checkpoints: int = Field(4, ge=1, le=4, description="Networks that are kept of each budget.")
     first_generation: int = Field(
         5_000, ge=10, le=1_000_000, description="Positions in each early generation."
@@ -319,6 +322,13 @@ class StudySettings(Settings):
     opening: OpeningSettings = OpeningSettings()
     measure: MeasureSettings = MeasureSettings()
     health: HealthSettings = HealthSettings()
+
+    @field_validator("self_play")
+    @classmethod
+    def _suits_the_network(cls, play: SelfPlaySettings, info: ValidationInfo) -> SelfPlaySettings:
+        if play.search == "none" and info.data.get("network", NetworkSettings()).kind != "fast":
+            raise PydanticCustomError("search", 'expected a search, or network.kind = "fast"')
+        return play
 
 
 def is_deep(search: SearchName, nodes: float) -> bool:

@@ -42,7 +42,7 @@ def study(
         str,
         typer.Argument(
             metavar="PRESET|FILE",
-            help="smoke, quick, paper, solved, shipped, gpu, alphazero, or a study file.",
+            help="smoke, quick, paper, solved, shipped, gpu, alphazero, muzero, reinforce, or a file.",
         ),
     ],
     out: Annotated[
@@ -90,21 +90,28 @@ def study(
 def train(
     variant: Annotated[str, typer.Argument(metavar="VARIANT", help="A name or a rule file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder.")],
+    more_games: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
     minutes: Annotated[float, typer.Option(metavar="M", help="How long, in all.")] = 10,
     preset: Annotated[
         str | None,
         typer.Option(
-            metavar="PRESET|FILE", help="Train with its network and settings, such as gpu."
+            metavar="PRESET|FILE", help="Train with its network and settings: gpu, muzero, reinforce..."
         ),
     ] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Another seed gives an independent agent.")
     ] = None,
     start_from: StartFrom = None,
+    games: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE.pgn...", help="Learn these games, in the place of self-play."),
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Train one agent. Run again, it resumes; with more minutes, it trains on."""
+    if more_games and not games:
+        raise typer.BadParameter(f"expected one variant, not also {more_games[0]}. Is it --games?")
     with Display() as display:
         weights = azrun.train(
             variant,
@@ -113,13 +120,17 @@ def train(
             preset=preset,
             seed=seed,
             start_from=start_from,
+            games=[*(games or ()), *(more_games or ())],
             workers=workers,
             scheduler=scheduler,
             listener=display,
         )
-    (run,) = azrun.status(out).runs
+    status = azrun.status(out)
+    (run,) = status.runs
     scores = ", ".join(f"{score:.0%} against {name}" for name, score in run.scores.items())
     say(f"Trained on {run.positions:,} positions." + (f" It scores {scores}." if scores else ""))
+    if status.accuracy:
+        say(status.accuracy)
     say(f"Weights: {weights}")
     say(f"To measure it: {shell.join(['azrun', 'evaluate', str(out)])}")
 

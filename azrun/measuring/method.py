@@ -5,6 +5,11 @@ from azrun.store.folder import Study
 from azrun.store.manifest import Manifest
 from variants.text import listed
 
+_OF_A_SEARCH = (
+    *("simulations", "policy_target", "value_target"),
+    *("td_lambda", "prior_power", "value_scale"),
+)
+
 
 def describe(study: Study) -> dict[str, str]:
     manifest, settings = study.manifest, study.settings
@@ -31,6 +36,19 @@ def describe(study: Study) -> dict[str, str]:
     }
 
 
+def outside_knowledge(manifest: Manifest) -> list[str]:
+    """A warning for the agents that did not learn from the rules alone."""
+    learners: dict[str, list[str]] = {}
+    for name in manifest.settings.variants:
+        if games := manifest.outside_of(name):
+            learners.setdefault(games, []).append(name)
+    return [
+        f"The agents of {listed(names)} had outside knowledge: they, or those that they grew from, "
+        f"learned from {games}. They may keep those players' habits, even where the rules differ."
+        for games, names in learners.items()
+    ]
+
+
 def unused_settings(settings: StudySettings) -> list[str]:
     """A warning for each key that was given, and that another makes void."""
     found = []
@@ -40,6 +58,18 @@ def unused_settings(settings: StudySettings) -> list[str]:
     for key in ("parallel_games", "games_per_task") if kind == "fast" else ():
         if getattr(settings.self_play, key) != getattr(usual, key):
             found.append(f'self_play.{key} is not used: it needs network.kind = "resnet".')
+    learner, generation = settings.learner, settings.training.largest_generation
+    if settings.self_play.search == "none":
+        found += [
+            f"self_play.{key} is not used: it needs a search."
+            for key in _OF_A_SEARCH
+            if getattr(settings.self_play, key) != getattr(usual, key)
+        ]
+        if learner.reuse > 1 or learner.window_limit > generation:
+            found.append(
+                "REINFORCE learns poorly from replayed games. Set learner.reuse to 1, and "
+                f"learner.window_limit to {generation:,}, as the reinforce preset does."
+            )
     return found
 
 
@@ -72,6 +102,9 @@ def _training(manifest: Manifest) -> str:
                 f" Its network does not suit {listed(others)}, whose agents trained from random "
                 f"weights on {total:,} positions."
             )
+    if pgn := manifest.pgn:
+        start = "a trained agent" if manifest.adopting else "random weights"
+        text = f"From {start}, on {total:,} positions drawn from {pgn.files}. {pgn.accuracy}".strip()
     if len(manifest.budgets) > 1:
         text += f" Training was added in {len(manifest.budgets)} steps, each with a new schedule."
     return text
@@ -82,8 +115,11 @@ def _learning(study: Study) -> dict[str, str]:
     network, learner = study.network(), settings.learner
     optimiser = "SGD" if learner.optimiser == "sgd" else network.adaptive_optimiser
     body = network.describe([study.network(name).settings.network for name in study.variants])
+    games = network.describe_self_play()
+    if study.manifest.pgn:
+        games = "None. The targets are the moves and the results of other players' games"
     return {
-        "Self-play": f"{network.describe_self_play()}, and the optimiser is {optimiser}.",
+        "Self-play": f"{games}, and the optimiser is {optimiser}.",
         "Network": f"{body}, with policy and value heads.",
     }
 

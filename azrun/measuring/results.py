@@ -54,7 +54,7 @@ def gather(study: Study) -> StudyData:
         headline_margin=settings.opening.margin if settings.opening.kind == "broad" else None,
         method=method.describe(study),
         command=manifest.typed,
-        notes=[*notes, *method.unused_settings(settings)],
+        notes=[*method.outside_knowledge(manifest), *notes, *method.unused_settings(settings)],
         table_notes=table_notes(study),
         paired=manifest.paired,
         pretrained=manifest.adopting if manifest.independent else (),

@@ -48,6 +48,28 @@ class Parent(Settings):
     network: NetworkSettings
     rate: float = Field(gt=0, le=1)
     positions: int = Field(0, ge=0, le=MOST_POSITIONS)  # of the study's budget, that it has had
+    outside: str | None = None  # other players' games that it or its ancestors learned from
+
+
+class PgnGames(Settings):
+    """Other players' games, which a run learns in the place of self-play."""
+
+    files: str
+    digest: str
+    games: int = Field(ge=1)
+    unseen: int = Field(ge=1)  # further games, on which the trained agent got these shares right:
+    moves_predicted: float | None = Field(None, ge=0, le=1)
+    winners_predicted: float | None = Field(None, ge=0, le=1)
+
+    @property
+    def accuracy(self) -> str:
+        if self.moves_predicted is None:
+            return ""
+        games = "a game" if self.unseen == 1 else f"{self.unseen:,} games"
+        text = f"In {games} that it has not seen, it predicts {self.moves_predicted:.1%} of the moves"
+        if self.winners_predicted is None:
+            return f"{text}."
+        return f"{text}, and the winner in {self.winners_predicted:.0%} of won games' positions."
 
 
 class ProvenResult(Settings):
@@ -106,6 +128,7 @@ class Manifest(Settings):
     software: dict[str, str]
     revisions: list[str] = []  # that `azrun try` was given, the latest last
     experiment: Experiment | None = None  # of `azrun value` or `azrun sweep`
+    pgn: PgnGames | None = None  # of `azrun train --games`
     rules: dict[str, StoredRules]  # of every variant that the folder has held
     settings: StudySettings  # of the latest command, with names in place of paths
 
@@ -143,6 +166,12 @@ class Manifest(Settings):
             return len(self.shipped.digests)
         parents = (self.rules[it].parent for it in self.settings.variants)
         return min((it.independent for it in parents if it), default=None)
+
+    def outside_of(self, variant: str) -> str | None:
+        """The other players' games that its agents have learned from, if any."""
+        parent, pgn = self.rules[variant].parent, self.pgn
+        sources = parent and parent.outside, pgn and f"{pgn.games:,} games of {pgn.files}"
+        return " and ".join(filter(None, sources)) or None
 
     def settings_of(self, variant: str) -> StudySettings:
         """A network that grows from a trained agent keeps that agent's size, and learns gently."""

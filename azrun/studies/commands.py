@@ -1,6 +1,7 @@
 """What the command line does, as functions. `azrun` exports them."""
 
 import os
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -103,6 +104,7 @@ def train(
     preset: PathLike | None = None,
     seed: int | None = None,
     start_from: PathLike | None = None,
+    games: PathLike | Sequence[PathLike] = (),
     workers: int | None = None,
     scheduler: str | None = None,
     listener: Listener = ignore,
@@ -115,7 +117,12 @@ def train(
     Without one, the first call picks settings to suit its minutes and workers.
     It starts from random weights, or from an agent of the folder `start_from`; 0 `minutes` then
     carry that agent to these rules as it is.
+    With `games`, PGN files or folders, it learns those instead of playing, for about `minutes` at
+    most. `status` then says how well it predicts games that it has not seen.
     """
+    paths = [Path(it).expanduser() for it in ([games] if isinstance(games, str | os.PathLike) else games)]
+    if paths and (scheduler or not minutes):
+        raise StudyError("--games goes with neither --scheduler nor --minutes 0.")
     source = None if start_from is None else os.fspath(start_from)
     if not (0 < minutes <= MOST_MINUTES or (source and minutes == 0)):
         raise StudyError(f"Minutes must be above 0 and at most {MOST_MINUTES:,}, not {minutes:g}.")
@@ -126,6 +133,7 @@ def train(
     command = running.command_line(
         "train", running.reference_to(variant), **options, **{"from": source}
     )
+    command += "".join(f" --games {shlex.quote(str(it))}" for it in paths)
 
     def request(positions: int, rate: float | None, table: Timetable | None = None) -> Request:
         start = "best" if source else old.settings.training.start if old else "scratch"
@@ -140,6 +148,11 @@ def train(
         if old and old.positions_a_minute is None:
             raise StudyError(f"{folder} holds a study: `{old.typed}`. Give --out a new folder.")
         chosen = given or (old.settings if old else None)
+        if paths:
+            from azrun.studies import imitation
+
+            settings = running.seeded(chosen or imitation.SETTINGS, seed)
+            return imitation.train(folder, request(0, 0), paths, minutes, workers, listener)
         settings = running.seeded(chosen or budget.suited(minutes * workers), seed)
         planning.check_fits(folder, request(0, 0))
         with running.executor_for(workers, scheduler, folder, listener) as (pool, count):

@@ -12,6 +12,7 @@ from azrun.store.files import write_atomically
 from azrun.store.folder import Study
 from azrun.store.runs import Run
 from azrun.training import job as training
+from azrun.training.loop import SelfPlay
 from azrun.workers.scheduler import Job, Scheduler
 
 
@@ -23,6 +24,7 @@ def drive(
     *,
     train: bool,
     measure: bool,
+    self_play: SelfPlay | None = None,
 ) -> dict[str, str]:
     """Do what is left of the chosen stages. Returns the reason for each run that failed."""
     study.network().compile(listener)
@@ -31,9 +33,8 @@ def drive(
     trained: dict[Run, Job] = {}
     for run in [*study.manifest.parents(study.folder), *runs] if train else []:
         needs = [trained[run.parent]] if run.parent else []
-        trained[run] = Job(
-            run.name, training.train(study, run, listener, measuring.check_health), needs
-        )
+        steps = training.train(study, run, listener, measuring.check_health, self_play)
+        trained[run] = Job(run.name, steps, needs)
         listener(training.progress(run, run.played))
 
     owners = {job: run for run, job in trained.items()}

@@ -29,7 +29,7 @@ from azrun.store import shipped
 from azrun.store.experiment import Experiment
 from azrun.store.files import append_line
 from azrun.store.folder import Study, rules_path, store_rules
-from azrun.store.manifest import FILE_NAME, Manifest, Timetable, read_manifest, write_manifest
+from azrun.store.manifest import FILE_NAME, Manifest, PgnGames, Timetable, read_manifest, write_manifest
 from azrun.studies.study_file import PRESETS, StudyFile
 from azrun.training import candidates, starts
 from azrun.training.candidates import Candidate
@@ -65,6 +65,7 @@ class Request:
     positions_a_minute: float | None = None
     timetable: Timetable | None = None
     source: str | None = None  # the folder whose agents new variants start from
+    pgn: PgnGames | None = None
     # For a design's revisions:
     kept: Sequence[str] = ()  # variants that stay in the study, and are left as they are
     stages: Sequence[int] = ()  # budgets before training.positions
@@ -108,6 +109,11 @@ def check_fits(folder: Path, request: Request) -> None:
     old.check_is_plain(folder)
     if old.revisions and not request.revisions:
         raise StudyError(f"{folder} holds revisions: `{old.typed}`. Give --out a new folder.")
+    if (old.pgn and old.pgn.digest) != (request.pgn and request.pgn.digest):
+        raise StudyError(
+            f"{folder} holds agents that learned from other games: `{old.typed}`. Give --out a new "
+            f"folder, and to go on from those agents, add --from {folder}."
+        )
     if (
         old.timetable
         and not request.is_timed
@@ -197,6 +203,7 @@ def plan(folder: Path, request: Request, executor: Executor, listener: Listener 
         settings=settings,
         revisions=[*request.revisions],
         experiment=request.experiment,
+        pgn=request.pgn,
     )
     write_manifest(folder, manifest)
     for variant in request.variants.values():

@@ -39,6 +39,7 @@ class Status:
     command: str
     runs: list[RunStatus]
     reported: bool = False  # the report is that of the latest command
+    accuracy: str = ""  # in words, of an agent that learned from PGN files
 
 
 def status(folder: str | os.PathLike[str]) -> Status:
@@ -48,7 +49,8 @@ def status(folder: str | os.PathLike[str]) -> Status:
         raise StudyError(f"The study in {folder} is getting ready. Ask again in a minute.")
     manifest = read_manifest(folder)
     runs = [_of_run(manifest, run) for run in manifest.all_runs(folder)]
-    return Status(is_in_use(folder), manifest.command, runs, is_reported(folder))
+    accuracy = manifest.pgn.accuracy if manifest.pgn else ""
+    return Status(is_in_use(folder), manifest.command, runs, is_reported(folder), accuracy)
 
 
 def is_reported(folder: Path) -> bool:

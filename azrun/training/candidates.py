@@ -30,6 +30,7 @@ class Candidate(NamedTuple):
     agents: Sequence[Callable[[], Learned]]
     slowing: float = SOFTER
     positions: int = 0  # of the study's budget, that its agents have had
+    outside: str | None = None  # as in `Parent`
 
     def carrying(self, variant: Variant, number: int = 0) -> Callable[[], Learned]:
         """A task that holds that agent, since a worker may have none of our files."""
@@ -123,7 +124,8 @@ def _of_runs(
     elif manifest.shipped and manifest.rules[name].adopts:
         root, independent = CHESS, min(len(manifest.shipped.digests), len(runs))
     agents = [partial(_agent, rules, settings, it, it.positions - short_by) for it in runs]
-    return Candidate(label, root, independent, settings.network, rules, agents)
+    outside = manifest.outside_of(name)
+    return Candidate(label, root, independent, settings.network, rules, agents, outside=outside)
 
 
 def _agent(rules: Variant, settings: StudySettings, run: Run, positions: int) -> Learned:

@@ -96,4 +96,5 @@ class Parents:
             network=winner.network,
             rate=training.restart_rate or self.settings.learner.rate / winner.slowing,
             positions=winner.positions,
+            outside=winner.outside,
         )

@@ -44,7 +44,7 @@ def write_report(study: Study, listener: Listener) -> Report:
     brief = replace(
         brief,
         scope=f"{experiment.variant}: {len(games):,} games",
-        notes=[*brief.notes, *notes],
+        notes=[*brief.notes, *method.outside_knowledge(study.manifest), *notes],
         method=brief.method | _method(study),
         command=study.manifest.typed,
         surer=shell.join(again),
