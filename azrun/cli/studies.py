@@ -42,7 +42,8 @@ def study(
         str,
         typer.Argument(
             metavar="PRESET|FILE",
-            help="smoke, quick, paper, solved, shipped, gpu, alphazero, muzero, reinforce, or a file.",
+            help="smoke, quick, paper, solved, shipped, gpu, alphazero, muzero, reinforce, "
+            "or a study file.",
         ),
     ],
     out: Annotated[
@@ -95,7 +96,8 @@ def train(
     preset: Annotated[
         str | None,
         typer.Option(
-            metavar="PRESET|FILE", help="Train with its network and settings: gpu, muzero, reinforce..."
+            metavar="PRESET|FILE",
+            help="Train with its network and settings: gpu, muzero, reinforce...",
         ),
     ] = None,
     seed: Annotated[

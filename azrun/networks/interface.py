@@ -108,7 +108,9 @@ class Network(ABC):
         search = "PUCT with Dirichlet noise" if play.search == "puct" else "Gumbel search"
         policy = "the visit counts" if play.policy_target == "visits" else "the improved prior"
         value = "TD(λ) of the search's values" if play.value_target == "td" else "the game's result"
-        return f"{search}, {play.simulations} simulations a move. The targets are {policy} and {value}"
+        return (
+            f"{search}, {play.simulations} simulations a move. The targets are {policy} and {value}"
+        )
 
     def compile(self, listener: Listener) -> None:  # noqa: B027
         """Compile any kernels of its own that `workers.warmup` leaves out."""

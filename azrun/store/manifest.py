@@ -66,7 +66,9 @@ class PgnGames(Settings):
         if self.moves_predicted is None:
             return ""
         games = "a game" if self.unseen == 1 else f"{self.unseen:,} games"
-        text = f"In {games} that it has not seen, it predicts {self.moves_predicted:.1%} of the moves"
+        text = (
+            f"In {games} that it has not seen, it predicts {self.moves_predicted:.1%} of the moves"
+        )
         if self.winners_predicted is None:
             return f"{text}."
         return f"{text}, and the winner in {self.winners_predicted:.0%} of won games' positions."

@@ -53,16 +53,18 @@ def train(
         pgn = PgnGames(
             files=names_of(sources), digest=file.digest, games=file.games, unseen=len(file.unseen)
         )
-        request = replace(request, settings=_for_games(settings, FEWEST_POSITIONS), pgn=pgn)
+        request = replace(request, settings=for_games(settings, 0), pgn=pgn)
         planning.check_fits(folder, request)
 
         with running.executor_for(workers, None, folder, listener) as (pool, count):
             rate = old.positions_a_minute if old else None
             if rate is None:
                 listener(Notice("Timing this machine. The first time, that compiles for a minute."))
-                rate = pool.submit(_positions_a_minute, network_for(variant, settings), file).result()
+                rate = pool.submit(
+                    _positions_a_minute, network_for(variant, settings), file
+                ).result()
             positions = min(settings.training.passes * file.positions, rate * minutes)
-            settings = _for_games(settings, round(positions))
+            settings = for_games(settings, round(positions))
             request = replace(request, settings=settings, positions_a_minute=rate)
             study = planning.plan(folder, request, pool)
             planning.record_start(study, request.command, count(), listener)
@@ -85,7 +87,7 @@ def train(
     return run.weights_path(run.positions)
 
 
-def _for_games(settings: StudySettings, positions: int) -> StudySettings:
+def for_games(settings: StudySettings, positions: int) -> StudySettings:
     """Games cost little to draw again, so nothing is replayed."""
     positions = min(max(positions, FEWEST_POSITIONS), MOST_POSITIONS)
     training = settings.training.model_copy(update={"positions": positions})

@@ -29,7 +29,14 @@ from azrun.store import shipped
 from azrun.store.experiment import Experiment
 from azrun.store.files import append_line
 from azrun.store.folder import Study, rules_path, store_rules
-from azrun.store.manifest import FILE_NAME, Manifest, PgnGames, Timetable, read_manifest, write_manifest
+from azrun.store.manifest import (
+    FILE_NAME,
+    Manifest,
+    PgnGames,
+    Timetable,
+    read_manifest,
+    write_manifest,
+)
 from azrun.studies.study_file import PRESETS, StudyFile
 from azrun.training import candidates, starts
 from azrun.training.candidates import Candidate

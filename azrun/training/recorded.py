@@ -54,7 +54,9 @@ class GameFile:
                 found.append(RecordedGame(start, moves.split(), float(score)))
         return found
 
-    def self_play(self, network: Network, weights: Arrays, key: Key, games: range) -> SelfPlayResult:
+    def self_play(
+        self, network: Network, weights: Arrays, key: Key, games: range
+    ) -> SelfPlayResult:
         """Games drawn at random, so that the file's order teaches nothing."""
         places = np.load(self.folder / "places.npy", mmap_mode="r")
         drawn = self.read(places[seeds_for(key, games) % len(places)].tolist())

@@ -39,7 +39,9 @@ class Observer:
         forest.step()  # as far as the question about the root
         count = forest.out.counts["picks"][0]
         moves = forest.trees.edges["move"][0, :count]
-        return Observation(forest.out.leaves[0].copy(), moves.copy(), forest.out.picks[:count].copy())
+        return Observation(
+            forest.out.leaves[0].copy(), moves.copy(), forest.out.picks[:count].copy()
+        )
 
     def follow(self, game: RecordedGame, board: Board) -> Iterator[Turn]:
         """Play it on a board at its start, until it or the rules end it."""

@@ -77,7 +77,7 @@ def test_every_preset_loads_with_its_variants():
     counts = {name: len(names(it)[0]) for name, it in presets.items()}
     assert counts == {
         **{"alphazero": 2, "gpu": 2, "paper": 10, "quick": 5},
-        **{"shipped": 1, "smoke": 2, "solved": 3},
+        **{"shipped": 1, "smoke": 2, "solved": 3, "muzero": 1, "reinforce": 2},
     }
 
 

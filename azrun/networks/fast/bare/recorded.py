@@ -28,7 +28,10 @@ def samples_of(variant: Variant, weights: Arrays, recorded: Sequence[RecordedGam
     patterns = np.frombuffer(bytearray().join(packed), PATTERN)
 
     walked = walk_games(variant, weights, weights, games, patterns)
-    samples, scores = walked.samples, np.repeat([it.white_score for it in recorded], games["samples"])
+    samples, scores = (
+        walked.samples,
+        np.repeat([it.white_score for it in recorded], games["samples"]),
+    )
     samples.moves[:, COLUMNS] = 0
     samples.moves[walked.chosen, COLUMNS] = CERTAIN
     samples.outcomes[:] = result_for(walked.decisions["is_white"], scores)

@@ -81,7 +81,7 @@ def test_it_learns_in_pieces_in_every_precision(gardner, monkeypatch, precision)
     monkeypatch.setattr(devices, "choose", lambda: device)
     monkeypatch.setattr(learner, "MOST_ACTIVATIONS", 8 * 25 * 4 * 8)
     network = small(variant, optimiser="sgd", batch=16)
-    assert learner.piece_size(network, 16) == 8
+    assert learner.piece_size(learner.activations(network), 16) == 8
     agent = network.start(0)
     before = network.learn(agent.state, samples.batches(16)[0], 0.05)
     again = samples.take(np.tile(np.arange(16), 6))
