@@ -89,10 +89,10 @@ def draw(curves: dict[str, dict[float, float]]) -> str:
 
 def main(folder: Path, figure: Path) -> None:
     learners = {
-        "Default": (StudySettings(), 1_000_000),
+        "Default": (StudySettings(), 800_000),
         "From games": (imitation.for_games(imitation.SETTINGS, 0), 600_000),
         "REINFORCE": (read_study_file("reinforce").settings, 5_000_000),
-        "ResNet": (read_study_file(PRESETS / "resnet" / "connect-four.toml").settings, 40_000),
+        "ResNet": (read_study_file(PRESETS / "resnet" / "connect-four.toml").settings, 20_000),
         "MuZero": (read_study_file("muzero").settings, 240_000),
     }
     curves = {}

@@ -41,7 +41,7 @@ def test_the_gradient_is_the_advantage_times_that_of_the_played_moves_logarithm(
     """Black expected 0.6 of a point and lost, so the advantage is -0.6."""
     samples = reinforce.with_targets(decision([0.25] * 4, 1, 0.2, False), np.ones(1), 0)
     model = Model(layout_of(network.variant), 64)
-    _, slopes, (_, baseline_loss) = learner.gradients(model, *model.zeros(), samples, 1)
+    _, slopes, (_, baseline_loss) = learner.gradients(model, *model.zeros(), samples, 1.0)
     expected = 0.6 * np.array([-0.25, 0.75, -0.25, -0.25])
     assert slopes[HEAD : HEAD + 4] / BIAS_GAIN == pytest.approx(expected, abs=1e-4)
     assert samples.outcomes.tolist() == [[-1, 0]]

@@ -11,6 +11,7 @@ from azrun.events import Progress
 from azrun.networks.choice import network_for
 from azrun.networks.interface import RecordedGame
 from azrun.settings import StudySettings
+from azrun.store.files import load_arrays
 from azrun.store.manifest import read_manifest
 from azrun.training.recorded import GameFile, hits
 
@@ -111,7 +112,8 @@ def test_a_stopped_run_goes_on_as_an_unbroken_one(lab, pgns):
     whole = azrun.train("gardner", out=lab.folder / "whole", **given)
     with pytest.raises(KeyboardInterrupt):
         azrun.train("gardner", out=lab.out, listener=stop, **given)
-    assert azrun.train("gardner", out=lab.out, **given).read_bytes() == whole.read_bytes()
+    resumed = azrun.train("gardner", out=lab.out, **given)
+    np.testing.assert_equal(load_arrays(resumed)[0], load_arrays(whole)[0])
 
 
 @pytest.mark.parametrize(

@@ -139,7 +139,7 @@ def test_it_plays_and_learns_classical_on_a_gpus_paths(monkeypatch, precision):
     played = network.self_play(agent.weights, (), range(3))
     assert played.plies.tolist() == [6] * 3 and len(played.last_game.moves) == 6
     before = network.learn(agent.state, played.samples.batches(8)[0], 1e-9)
-    after = network.learn(agent.state, played.samples.take(np.tile(np.arange(8), 4)), 0.02)
+    after = network.learn(agent.state, played.samples.take(np.tile(np.arange(8), 4)), 0.002)
     assert after.value_loss < before.value_loss
     assert after.state["dynamics.1.conv.weight"].any() and after.state["turn.bias"] > 0
 
