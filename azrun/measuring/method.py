@@ -104,9 +104,7 @@ def _training(manifest: Manifest) -> str:
             )
     if pgn := manifest.pgn:
         start = "a trained agent" if manifest.adopting else "random weights"
-        text = (
-            f"From {start}, on {total:,} positions drawn from {pgn.files}. {pgn.accuracy}".strip()
-        )
+        text = f"From {start}, on {total:,} positions of {pgn.files}. {pgn.accuracy}".strip()
     if len(manifest.budgets) > 1:
         text += f" Training was added in {len(manifest.budgets)} steps, each with a new schedule."
     return text

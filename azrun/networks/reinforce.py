@@ -11,7 +11,6 @@ from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import entr
 
 from azrun.arrays import Arrays
 from azrun.networks.fast.bare.games import Walked, walk_games
@@ -33,8 +32,8 @@ class ReinforceNetwork(FastNetwork):
 
     def describe_self_play(self) -> str:
         return (
-            f"REINFORCE without a search, against up to {self.settings.self_play.pool} earlier "
-            "selves. The value is its baseline, and learns the game's result"
+            f"REINFORCE without a search, against itself and up to {self.settings.self_play.pool} "
+            "earlier selves. The value is its baseline, and learns the game's result"
         )
 
     def players(self, agent: Learned) -> Arrays:
@@ -96,7 +95,7 @@ def with_targets(walked: Walked, white_scores: NDArray[np.float64], entropy: flo
     samples.outcomes[:] = result_for(walked.decisions["is_white"], white_scores)
     advantages = (samples.outcomes[:, 0] - walked.decisions["value"]) / 2
     policy, firsts = samples.moves[:, COLUMNS] / CERTAIN, np.cumsum(counts) - counts
-    terms = entr(policy)
+    terms = -policy * np.log(np.maximum(policy, 1 / CERTAIN))  # of the entropy
     kept = 1 - advantages - entropy * np.add.reduceat(terms, firsts)
     target = np.repeat(kept, counts) * policy + entropy * terms
     target[walked.chosen] += advantages

@@ -120,9 +120,8 @@ def train(
     With `games`, PGN files or folders, it learns those instead of playing, for about `minutes` at
     most. `status` then says how well it predicts games that it has not seen.
     """
-    paths = [
-        Path(it).expanduser() for it in ([games] if isinstance(games, str | os.PathLike) else games)
-    ]
+    games = [games] if isinstance(games, str | os.PathLike) else games
+    paths = [Path(it).expanduser() for it in games]
     if paths and (scheduler or not minutes):
         raise StudyError("--games goes with neither --scheduler nor --minutes 0.")
     source = None if start_from is None else os.fspath(start_from)

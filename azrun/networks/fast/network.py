@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from azrun.arrays import Arrays
 from azrun.networks.fast import learner, selfplay, speed
+from azrun.networks.fast.bare import recorded
 from azrun.networks.fast.carry import generalist
 from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
 from azrun.networks.fast.layout import layout_of
@@ -72,8 +73,6 @@ class FastNetwork(Network):
         return selfplay.play_games(self.variant, weights, settings, seeds_for(key, games))
 
     def samples_of(self, weights: Arrays, games: Sequence[RecordedGame]) -> Samples:
-        from azrun.networks.fast.bare import recorded
-
         return recorded.samples_of(self.variant, weights, games)
 
     def learn(self, state: Arrays, samples: Samples, rate: float) -> Learned:

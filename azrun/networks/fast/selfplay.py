@@ -18,7 +18,7 @@ from azrun.settings import SelfPlaySettings
 from variants import Variant
 from variants.kernel import records
 
-_ROOM = 20_000  # positions, about, that one call of the kernel plays
+ROOM = 20_000  # positions, about, that one call of the kernel plays
 
 
 def play_games(
@@ -30,9 +30,7 @@ def play_games(
     tree.state["published"] = plan.puct
     bound = int(variant.tables["move_bound"])
     contenders, spare = np.zeros(contender_room(settings), CONTENDER), np.zeros(bound, np.float32)
-    room = room_for(
-        longest + _ROOM, longest * MAX_FEATURES + 64 * _ROOM, longest * bound + 32 * _ROOM
-    )
+    room = room_for(longest + ROOM, longest * MAX_FEATURES + 64 * ROOM, longest * bound + 32 * ROOM)
     played, movers = np.zeros(longest, np.int64), np.zeros(longest, np.int8)
     starts, games = np.zeros(len(seeds), records.POSITION), np.zeros(len(seeds), kernel.GAME)
     games["seed"] = seeds
@@ -46,7 +44,7 @@ def play_games(
             tree, plan, starts[done:], games[done:], contenders, spare, buffer, played, movers
         )
         variant.check_hooks()
-        parts.append(_filled(room, *buffer.filled.tolist()))
+        parts.append(filled_part(room, *buffer.filled.tolist()))
     plies, scores = games["plies"].copy(), games["white_score"]
     return SelfPlayResult(
         Samples.concatenate(parts or [room_for()]),
@@ -57,7 +55,7 @@ def play_games(
     )
 
 
-def _filled(room: Samples, positions: int, features: int, moves: int) -> Samples:
+def filled_part(room: Samples, positions: int, features: int, moves: int) -> Samples:
     sizes = (positions, features, positions, moves, positions)
     return Samples(
         *(it[:size].copy() for it, size in zip(room.arrays().values(), sizes, strict=True))

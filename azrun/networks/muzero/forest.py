@@ -23,6 +23,7 @@ from azrun.settings import SelfPlaySettings
 from variants import Board, Variant
 
 MOST_ACTIONS = 32  # of a node below the root: the likeliest
+_LEAST_PRIOR = 1e-12  # Gumbel sampling must be able to draw any move
 
 
 class Forest:
@@ -48,7 +49,8 @@ class Forest:
         self.states = torch.empty(shape, dtype=device.playing, device=device.where)  # by node
         self._roots: dict[int, Observation] = {}  # that wait for the model, by slot
         self._questions, self._finished = np.zeros((4, slots), np.int64), np.zeros(slots, np.int64)
-        self._answers = Answers(*(np.zeros((0,) * n, it) for n, it in _ANSWER_KINDS))
+        no_floats, no_counts = np.zeros((0, 0), np.float32), np.zeros(0, np.int64)
+        self._answers = Answers(no_counts[None], no_floats, no_counts, no_floats)
 
     def plant(self, slot: int, board: Board, simulations: int) -> Observation:
         """Begin a search. Only here are the rules asked: for the position, and its legal moves."""
@@ -98,6 +100,7 @@ class Forest:
         states = self.model.turned(states, turn > 0)
         self.states[slots[:count], leaves[:count]] = states[:count].to(self.states.dtype)
 
+        # However sure it is that nothing is legal, the likeliest action stays.
         found = self.model.predict(states)
         is_legal = found.legal >= found.legal.amax(1, keepdim=True).clamp(max=0)
         likely = (found.policy + torch.nn.functional.logsigmoid(found.legal)).where(is_legal, -1e9)
@@ -126,10 +129,6 @@ class Forest:
                 new = np.zeros((len(old), max(length, old.shape[1] * 3 // 2)), old.dtype)
                 new[:, : old.shape[1]] = old
                 self.trees = self.trees._replace(**{name: new})
-
-
-_LEAST_PRIOR = 1e-12  # Gumbel sampling must be able to draw any move
-_ANSWER_KINDS = ((2, np.int64), (2, np.float32), (1, np.int64), (2, np.float32))
 
 
 def _outcomes(found: Prediction) -> Tensor:

@@ -108,10 +108,8 @@ class MuZeroNetwork(ResNetwork):
         with using(settings.hardware):
             device = devices.choose()
             cards = devices.cards_shared(device)
-        activations, state = (
-            learner.activations(self),
-            self._planes.squares * settings.network.filters,
-        )
+        activations = learner.activations(self)
+        state = self._planes.squares * settings.network.filters
         kept = 2 * piece_size(activations, settings.learner.batch) * activations
         return Pace(
             device=devices.describe(device),

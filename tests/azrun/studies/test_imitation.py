@@ -11,6 +11,7 @@ from azrun.events import Progress
 from azrun.networks.choice import network_for
 from azrun.networks.interface import RecordedGame
 from azrun.settings import StudySettings
+from azrun.store import shipped
 from azrun.store.files import load_arrays
 from azrun.store.manifest import read_manifest
 from azrun.training.recorded import GameFile, hits
@@ -100,6 +101,10 @@ def test_it_learns_a_habit_and_its_heirs_are_marked(lab, pgns, capsys):
         azrun.study(study, out=lab.out, start_from=lab.folder / "heir", workers=1)
     note = azrun.results(lab.out).notes[0]
     assert "outside knowledge" in note and f"{pgn.games} games of a.pgn and b.pgn" in note
+
+
+def test_the_shipped_agents_had_no_outside_knowledge():
+    assert read_manifest(shipped.FOLDER).outside_of("classical") is None
 
 
 def test_a_stopped_run_goes_on_as_an_unbroken_one(lab, pgns):

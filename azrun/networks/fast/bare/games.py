@@ -11,7 +11,7 @@ from azrun.networks.fast.bare.kernel.walking import DECISION, walk
 from azrun.networks.fast.kernel.features import MAX_FEATURES
 from azrun.networks.fast.kernel.selfplay import FILLED, Buffer
 from azrun.networks.fast.search import FastSearch
-from azrun.networks.fast.selfplay import _ROOM, _filled, room_for
+from azrun.networks.fast.selfplay import ROOM, filled_part, room_for
 from azrun.networks.samples import Samples
 from variants import Variant
 from variants.kernel import records
@@ -39,16 +39,14 @@ def walk_games(
     """One `GAME` or more, whose results are filled in."""
     longest, bound = int(games["plies"].max()), int(variant.tables["move_bound"])
     tree, rival = (FastSearch(variant, it, 1.0).tree(0, longest) for it in (ours, theirs))
-    room = room_for(
-        longest + _ROOM, longest * MAX_FEATURES + 64 * _ROOM, longest * bound + 32 * _ROOM
-    )
+    room = room_for(longest + ROOM, longest * MAX_FEATURES + 64 * ROOM, longest * bound + 32 * ROOM)
     rival, played = rival._replace(history=tree.history), np.zeros(longest, np.int64)
     parts, decisions, done = [], [], 0
     while done < len(games):
         buffer, noted = Buffer(records.new(FILLED), **room.arrays()), np.empty(len(room), DECISION)
         done += walk(tree, rival, games[done:], patterns, buffer, noted, played)
         variant.check_hooks()
-        parts.append(_filled(room, *buffer.filled.tolist()))
+        parts.append(filled_part(room, *buffer.filled.tolist()))
         decisions.append(noted[: len(parts[-1])])
     last_moves = played[: games["plies"][-1]].tolist()
     return Walked(Samples.concatenate(parts), np.concatenate(decisions), last_moves)
