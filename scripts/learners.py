@@ -33,12 +33,15 @@ from azrun.workers.scheduler import Steps, run_here
 
 GAME = variants.load("connect-four")
 KEY = (0, GAME.name, 1)  # that of a study's first run
-SIMULATIONS, PAIRS, TEACHER_GAMES = 200, 50, 5000
-FIRST_SECONDS, GROWTH = 1.0, 4  # of the times at which networks are kept
+SIMULATIONS, PAIRS, TEACHER_GAMES = 200, 30, 3000
+GROWTH = 4  # of the times at which networks are kept
 
 
-def train(folder: Path, settings: StudySettings, positions: int, file: GameFile | None) -> None:
-    network, due = network_for(GAME, settings), FIRST_SECONDS
+def train(
+    folder: Path, settings: StudySettings, positions: int, due: float, file: GameFile | None
+) -> None:
+    """`due` is when the first network is kept, in seconds."""
+    network = network_for(GAME, settings)
     self_play = partial(file.self_play, network) if file else network.self_play
     now = loop.Snapshot.first(network.start(seed_for(*KEY, "weights")), settings)
     network.learn(now.agent.state, self_play(now.agent.weights, (), range(4)).samples, 1e-3)
@@ -89,21 +92,21 @@ def draw(curves: dict[str, dict[float, float]]) -> str:
 
 def main(folder: Path, figure: Path) -> None:
     learners = {
-        "Default": (StudySettings(), 800_000),
-        "From games": (imitation.for_games(imitation.SETTINGS, 0), 600_000),
-        "REINFORCE": (read_study_file("reinforce").settings, 5_000_000),
-        "ResNet": (read_study_file(PRESETS / "resnet" / "connect-four.toml").settings, 20_000),
-        "MuZero": (read_study_file("muzero").settings, 240_000),
+        "Default": (StudySettings(), 400_000, 1),
+        "From games": (imitation.for_games(imitation.SETTINGS, 0), 300_000, 1),
+        "REINFORCE": (read_study_file("reinforce").settings, 3_000_000, 1),
+        "ResNet": (read_study_file(PRESETS / "resnet" / "connect-four.toml").settings, 12_000, 15),
+        "MuZero": (read_study_file("muzero").settings, 240_000, 30),
     }
     curves = {}
-    for name, (settings, positions) in learners.items():
+    for name, (settings, positions, first) in learners.items():
         if not (own := folder / name).exists():
             own.mkdir(parents=True)
             file = None
             if name == "From games":
                 teacher = max((folder / "Default").glob("*.safetensors"))
                 file = GameFile.write(own, games_of(load_arrays(teacher)[0]))
-            train(own, settings, positions, file)
+            train(own, settings, positions, first, file)
         curves[name] = {float(it.stem): score(it) for it in sorted(own.glob("*.safetensors"))}
         print(name, curves[name], flush=True)
     figure.write_text(draw(curves), encoding="utf-8")
