@@ -46,12 +46,12 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-def _only_with(switch: str, choice: str, *keys: str) -> Any:
+def _only_with(switch: str, choice: str, *keys: str, also: str = "") -> Any:
     """Refuses a change to `keys` that would have no effect. `switch` must be declared first."""
 
     def check(model: type[BaseModel], value: Any, info: ValidationInfo) -> Any:
         default = model.model_fields[info.field_name or ""].default
-        if info.data.get(switch, choice) != choice and value != default:
+        if info.data.get(switch, choice) not in (choice, also) and value != default:
             raise PydanticCustomError(
                 "no_effect",
                 'this counts only with {switch} = "{choice}". Set that, or leave this at {default}',
@@ -65,18 +65,24 @@ def _only_with(switch: str, choice: str, *keys: str) -> Any:
 # The defaults of network, self-play and learner won matches in chess after a million positions.
 # td_lambda, value_scale, value_weight and simulations matter most: far values lost 80 to 265 Elo.
 class NetworkSettings(Settings):
-    kind: Literal["fast", "resnet"] = Field("fast", description="resnet is AlphaZero's network.")
+    kind: Literal["fast", "resnet", "muzero"] = Field(
+        "fast", description="resnet is AlphaZero's network. muzero takes its keys too."
+    )
     width: int = Field(128, ge=64, le=2048, multiple_of=64, description="fast: units in the body.")
     blocks: int = Field(6, ge=1, le=200, description="resnet: residual blocks.")
     filters: int = Field(128, ge=1, le=2048, description="resnet: filters in each convolution.")
     history: int = Field(8, ge=1, le=32, description="resnet: positions that it is shown.")
+    unroll: int = Field(5, ge=1, le=50, description="muzero: moves that it learns to look ahead.")
 
     _fast = _only_with("kind", "fast", "width")
-    _resnet = _only_with("kind", "resnet", "blocks", "filters", "history")
+    _resnet = _only_with("kind", "resnet", "blocks", "filters", "history", also="muzero")
+    _muzero = _only_with("kind", "muzero", "unroll")
 
 
 class SelfPlaySettings(Settings):
-    search: Literal["gumbel", "puct"] = Field("gumbel", description="puct is AlphaZero's search.")
+    search: Literal["gumbel", "puct", "none"] = Field(
+        "gumbel", description="puct is AlphaZero's search. none learns by REINFORCE."
+    )
     policy_target: Literal["improved", "visits"] = Field(
         "improved", description="The prior as the search's values improve it, or the visit counts."
     )
@@ -113,7 +119,12 @@ class SelfPlaySettings(Settings):
     games_per_task: int = Field(
         256, ge=1, le=100_000, description="resnet: games that one worker plays together."
     )
+    pool: int = Field(8, ge=0, le=100, description="none: the most earlier selves that it plays.")
+    entropy: float = Field(
+        0.01, ge=0, le=1, description="none: the reward for a broad policy, beside a win's 1."
+    )
 
+    _none = _only_with("search", "none", "pool", "entropy")
     _gumbel = _only_with("search", "gumbel", "considered_moves")
     _puct = _only_with("search", "puct", "noise_alpha", "noise_weight", "sampled_plies")
     _td = _only_with("value_target", "td", "td_lambda")
@@ -197,6 +208,9 @@ class TrainingSettings(Settings):
     )
     restart_rate: float | None = Field(
         None, gt=0, le=1, description="The rate for training a trained agent on. Unset: as before."
+    )
+    passes: float = Field(
+        5, gt=0, le=1000, description="--games: times that a game is learned, on average."
     )
     checkpoints: int = Field(4, ge=1, le=4, description="Networks that are kept of each budget.")
     first_generation: int = Field(
@@ -308,6 +322,13 @@ class StudySettings(Settings):
     opening: OpeningSettings = OpeningSettings()
     measure: MeasureSettings = MeasureSettings()
     health: HealthSettings = HealthSettings()
+
+    @field_validator("self_play")
+    @classmethod
+    def _suits_the_network(cls, play: SelfPlaySettings, info: ValidationInfo) -> SelfPlaySettings:
+        if play.search == "none" and info.data.get("network", NetworkSettings()).kind != "fast":
+            raise PydanticCustomError("search", 'expected a search, or network.kind = "fast"')
+        return play
 
 
 def is_deep(search: SearchName, nodes: float) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from azrun.arrays import Arrays
 from azrun.networks.fast import learner, selfplay, speed
+from azrun.networks.fast.bare import recorded
 from azrun.networks.fast.carry import generalist
 from azrun.networks.fast.kernel.move_features import COLUMNS, ROWS
 from azrun.networks.fast.layout import layout_of
 from azrun.networks.fast.names import stored_inputs
 from azrun.networks.fast.search import FastSearch
-from azrun.networks.interface import Learned, Network, Pace, SelfPlayResult
+from azrun.networks.interface import Learned, Network, Pace, RecordedGame, SelfPlayResult
 from azrun.networks.samples import Samples
 from azrun.networks.traits import is_near
 from azrun.search.compiled_games import CompiledGames
@@ -70,6 +71,9 @@ class FastNetwork(Network):
     def self_play(self, weights: Arrays, key: Key, games: range) -> SelfPlayResult:
         settings = self.settings.self_play
         return selfplay.play_games(self.variant, weights, settings, seeds_for(key, games))
+
+    def samples_of(self, weights: Arrays, games: Sequence[RecordedGame]) -> Samples:
+        return recorded.samples_of(self.variant, weights, games)
 
     def learn(self, state: Arrays, samples: Samples, rate: float) -> Learned:
         settings = self.settings
