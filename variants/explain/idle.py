@@ -67,6 +67,7 @@ def _of_moves(rules: Rules) -> list[Need]:
         ("flips_escape_check", not rules.flips_escape_check, "royal_up_to", few_royal),
         ("castling_from_move", rules.castling_from_move > 1, "castling", castling),
         ("castling_drop_file", rules.castling_drop_file, "castling", castling),
+        ("castling_same_wing", not rules.castling_same_wing, "castling", castling),
         ("castling_past_facing", not rules.castling_past_facing, "castling", castling),
         ("[turns]", turns, "a turn of several moves", is_long),
         ("turns.check", turns and turns.check != "ends-turn", "a royal piece", royal),

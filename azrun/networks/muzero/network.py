@@ -46,7 +46,7 @@ class MuZeroNetwork(ResNetwork):
 
         return learner.adopt(self, parent, state)
 
-    def carry(self, parent: Variant, agent: Learned) -> Learned:
+    def carry(self, parent: Variant, agent: Learned, is_kin: bool = False) -> Learned:
         from azrun.networks.muzero import learner
         from azrun.networks.resnet.carrying import likes
 

@@ -83,7 +83,7 @@ def _goal(rules: Rules, side: int) -> str:
     reply = " The second player draws by arriving on the very next move."
     region = phrases.place(goal.region, rules)
     sentence = f"When a side has {arrivals} on {region}{_SAFETY[goal.when]}, {result(goal.result)}."
-    full = " One is enough if none of those squares is empty."
+    full = " One is enough if its own move leaves none of those squares empty."
     return sentence + full * goal.or_full + reply * goal.reply
 
 

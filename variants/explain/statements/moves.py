@@ -51,6 +51,12 @@ def _castling(rules: Rules, side: int) -> Iterator[Statement]:
         f"The {king} may castle past a square where it faces a royal piece.",
     )
     yield switch(
+        "castling_same_wing",
+        not rules.castling_same_wing,
+        "Once the opponent has castled, a side may castle only on the other wing.",
+        "A side may castle on the wing where the opponent has castled.",
+    )
+    yield switch(
         "castling_from_move",
         rules.castling_from_move > 1,
         f"Castling is not allowed before move {rules.castling_from_move}.",
