@@ -9,7 +9,13 @@ from azrun.search.proof.kernel.records import ENTRY, REFUTED
 from azrun.search.proof.prover import short_proof
 from azrun.search.proof.search import Search
 from azrun.search.proof.shortcuts import Aim
-from tests.azrun.support.small_games import cramped_game, mechanics_game, repeating_game, row_game, small_game
+from tests.azrun.support.small_games import (
+    cramped_game,
+    mechanics_game,
+    repeating_game,
+    row_game,
+    small_game,
+)
 
 ONE_CHECK = 'extends = "classical"\nchecks.count = 1'
 # Two kings that never meet, and can only step back and forth.
