@@ -12,6 +12,7 @@ from variants.errors import FenError, VariantError
 from variants.family import shuffled
 from variants.ini import catalogue
 from variants.kernel.records import Position
+from variants.language.guesses import LACKING_VARIANTS
 from variants.notation.tags import OWN_TAG
 from variants.text import as_typed, did_you_mean, excerpt
 from variants.variant import Variant
@@ -91,7 +92,7 @@ class Library:
                 return self._shuffled(self._load(name))
         except VariantError as error:
             return f'The variant "{excerpt(tag, 80)}" cannot be played. {error}.'
-        if cause := catalogue.LACKING_PARENTS.get(key.removesuffix("960")):
+        if cause := LACKING_VARIANTS.get(key.removesuffix("960")):
             return f'The variant "{excerpt(tag, 80)}" cannot be played, as it needs {cause}.'
         offer = did_you_mean(tag, self._names.values())
         return (

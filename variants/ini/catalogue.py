@@ -7,22 +7,9 @@ from variants.errors import VariantError
 from variants.ini import sections
 from variants.ini.definition import Definition
 from variants.ini.sections import Section
+from variants.language.guesses import LACKING_VARIANTS
 from variants.text import did_you_mean, listed, read_text
 
-# Fairy-Stockfish's other built-in variants, by what keeps them out of parents.ini.
-LACKING_PARENTS = {
-    name: cause
-    for names, cause in {
-        "janggimodern": "a rule against repeating a move",
-        "cambodian karouk": "the first moves of Cambodian chess",
-        "sittuyin": "promotion on the spot",
-        "bughouse koedem supply": "two boards",
-        "atomar": "pieces that survive their own explosion",
-        "shatar": "its own rules of mate",
-        "wolf": "two kinds of promotion for one pawn",
-    }.items()
-    for name in names.split()
-}
 _MAX_DEPTH = 200
 
 
@@ -72,11 +59,11 @@ class Catalogue:
         return chain
 
     def _missing(self, parent: str, above: list[str]) -> str:
-        if parent in LACKING_PARENTS:
-            return f"the parent {parent} is not supported, as it needs {LACKING_PARENTS[parent]}"
+        if parent in LACKING_VARIANTS:
+            return f"the parent {parent} is not supported, as it needs {LACKING_VARIANTS[parent]}"
         if parent in self.names:
             return f"the parent {parent} must be defined above its child"
-        choices = [*above, *built_in().names, *LACKING_PARENTS]
+        choices = [*above, *built_in().names, *LACKING_VARIANTS]
         offer = did_you_mean(parent, choices) or ' Ordinary chess is called "chess"'
         return f'there is no parent "{parent}".{offer}'
 

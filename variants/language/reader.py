@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from variants.errors import VariantError
+from variants.language import guesses
 from variants.language.definition import HOOKS, Definition
 from variants.language.document import Document, parse_document
 from variants.language.entries import Entry, read_entries
@@ -119,9 +120,9 @@ def _is_other_file(path: Path, asking: Path | None) -> bool:
 
 
 def _unknown(name: str, names: list[str]) -> str:
-    offer = did_you_mean(
-        {"standard": "classical", "reversi": "othello"}.get(name.lower(), name), names
-    )
+    if cause := guesses.LACKING_VARIANTS.get(name.lower()):
+        return f"{name} is not supported, as it needs {cause}"
+    offer = did_you_mean(guesses.OTHER_NAMES.get(name.lower(), name), names)
     return (
         f'there is no variant "{excerpt(name)}".{offer} '
         "`azrun variants list` shows the built-in ones"

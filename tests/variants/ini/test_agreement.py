@@ -10,6 +10,7 @@ import variants
 from variants import VariantError, ini
 from variants.ini import catalogue
 from variants.language import reader
+from variants.language.guesses import LACKING_VARIANTS
 
 SAMPLES = Path(__file__).with_name("samples.ini")
 OUTSIDE = Path(
@@ -54,7 +55,7 @@ def test_our_own_built_ins_agree(referee, name):
 def test_every_other_built_in_parent_is_refused_with_its_cause(tmp_path):
     others = {name for name in pyffish.variants() if not name.startswith("test-")}
     others -= set(catalogue.built_in().names)
-    assert others == set(catalogue.LACKING_PARENTS)
+    assert others == set(LACKING_VARIANTS)
     for parent in others:
         (tmp_path / "v.ini").write_text(f"[child:{parent}]")
         with pytest.raises(

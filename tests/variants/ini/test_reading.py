@@ -10,6 +10,7 @@ import variants
 from variants import VariantError, ini
 from variants.family import common_ancestor
 from variants.ini import catalogue, keys
+from variants.language.guesses import LACKING_VARIANTS
 
 SAMPLES = Path(__file__).with_name("samples.ini")
 SIX_RANKS = "maxRank = 6\nstartFen = rnbqkbnr/pppppppp/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
@@ -232,6 +233,6 @@ def test_the_manual_names_every_key_and_parent(load):
     read = (*keys.SETTINGS, *keys.SHORTHANDS, *keys.CONVERTED, *keys.IGNORED)
     stems = {re.sub("(White|Black)$", "", key) for key in read if "mobility" not in key}
     stems.remove(keys.BUILT_IN_ONLY)
-    assert stems | set(catalogue.LACKING_PARENTS) <= words
+    assert stems | set(LACKING_VARIANTS) <= words
     assert f"Those {len(catalogue.built_in().names)} also" in manual
     assert load(re.search("```ini\n(.*?)```", manual, re.DOTALL)[1]).name == "quick-pawns"

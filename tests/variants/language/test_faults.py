@@ -62,6 +62,12 @@ def refusal(define, text, parent="classical"):
         ("fog_of_war = true", 2, "cannot say hidden information"),
         ("twoBoards = true", 2, "cannot say play on two boards"),
         ("pieces.queen.rifle = true", 2, "cannot say capturing by a jump or from afar"),
+        ("pieces.rook.pushes = true", 2, "cannot say moving another piece"),
+        ("swap_rule = true", 2, "cannot say swapping sides"),
+        ("pieces.pawn.promotion_in_place = true", 2, "cannot say promotion on the spot"),
+        ("blastOnCapture = true", 2, 'Did you mean "explosions"'),
+        ("material_counting = true", 2, '"leader-wins"'),
+        ("size = 7", 2, "`files` and `ranks`"),
         # Values
         ('castling = "false"', 2, "Leave out the quotes"),
         ("castling = 0", 2, "true or false"),
@@ -161,6 +167,12 @@ def test_a_mistyped_name_is_never_another_variant(define, name, meant):
     with pytest.raises(VariantError, match=f'Did you mean "{meant}"'):
         variants.load(name)
     assert f'line 1: extends: there is no variant "{name}". Did' in refusal(define, "", name)
+
+
+def test_a_variant_that_needs_what_is_lacking_is_no_slip(define):
+    with pytest.raises(VariantError, match="bughouse is not supported, as it needs two boards"):
+        variants.load("bughouse")
+    assert "line 1: extends: sittuyin is not supported" in refusal(define, "", "sittuyin")
 
 
 def test_a_users_variant_named_like_a_builtin_is_never_replaced(write, define):
