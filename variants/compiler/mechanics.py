@@ -163,7 +163,7 @@ def _check(rules: Rules) -> None:
                 key="surrounding",
             )
     if rules.chasing and (rules.turns or rules.walls):
-        cause = "a chase is judged on turns of one move. Remove this, or [turns] and [walls]"
+        cause = "a chase is judged on turns of one move, without walls. Set `chasing = false`"
         raise VariantError(cause, key="chasing")
     if rules.gating and rules.files > 10:
         cause = "a FEN could not tell a gate on file k from castling. Use 10 files at most"

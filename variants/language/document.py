@@ -211,4 +211,6 @@ def _literal(value: str) -> str:
         return "false"
     if re.fullmatch(r"\d{1,9}", value):
         return str(int(value))
+    if re.fullmatch(r"-?\d+[.,]\d+", value):
+        return value.replace(",", ".")
     return value if value.startswith(('"', "[")) else f'"{value}"'

@@ -85,7 +85,7 @@ class Key:
             return " Write 0"
         if not isinstance(value, str):
             return ""
-        if value.lower() in ("true", "false") or value.isdigit():
+        if value.lower() in ("true", "false") or re.fullmatch(r"-?\d+(\.\d+)?", value):
             return " Leave out the quotes"
         if any(typing.get_origin(choice) is list for choice in self.choices):
             names = value.replace(",", " ").split()

@@ -32,6 +32,7 @@ def refusal(define, text, parent="classical"):
         ("castling = no", 2, "Write `castling = false`"),
         ("stalemate = draw  # as usual", 2, 'Write `stalemate = "draw"`'),
         ("self capture = true", 2, "`self_capture`"),
+        ("area.komi = 6,5", 2, "Write `area.komi = 6.5`"),
         ("castling =", 2, "A value must follow"),
         ("; a comment", 2, "starts with #"),
         ("castling = true\ncastling = false", 3, "already set"),
@@ -70,6 +71,7 @@ def refusal(define, text, parent="classical"):
         ("size = 7", 2, "`files` and `ranks`"),
         # Values
         ('castling = "false"', 2, "Leave out the quotes"),
+        ('area.komi = "6.5"', 2, "Leave out the quotes"),
         ("castling = 0", 2, "true or false"),
         ("move_clock = false", 2, "Write 0"),
         ("forced_capture = true", 2, 'Did you mean "must_capture"'),
