@@ -47,11 +47,24 @@ def test_several_parents_are_told_as_one_difference(define):
             "A turn is one move, and one move more for each earlier turn of either side. "
             "A check ends the turn.",
         ),
+        ("go", "area.komi = 1", "The second player gets 1 point more (komi)."),
+        ("go", "area.komi = 0", "There is no komi."),
         (
-            "go",
-            "area.komi = 1",
-            "Empty squares that only one side's pieces border are points for it too. "
-            "The second player gets 1 point more (komi).",
+            "classical",
+            "turns.moves = 2",
+            "En passant is for a turn's first move, against the other side's last double step.",
+        ),
+        ("gardner", "turns.moves = 2", "A turn is two moves. A check ends the turn."),
+        (
+            "classical",
+            'walls.kind = "trail"',
+            "The square that a piece leaves becomes a wall, which nothing enters or rides over. "
+            "A check must be answered by the move itself.",
+        ),
+        (
+            "classical",
+            "pieces.king.royal_up_to = 1",
+            "The king is royal while its side has at most one king: it may not be left in check.",
         ),
         ("three-check", "checks = false", "Checks are not counted."),
         (

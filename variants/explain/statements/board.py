@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from variants.explain import phrases
 from variants.explain.phrases import count
 from variants.explain.statements.statement import Statement, switch
-from variants.schema import Rules, for_side
+from variants.schema import Rules, for_either, for_side
 from variants.text import listed
 
 _WALLS = {
@@ -82,7 +82,9 @@ def _walls(rules: Rules) -> str:
         return ""
     region = phrases.place(walls.region, rules)
     limit = f" It must go on {region}, or the move is not allowed."
-    return _WALLS[walls.kind] + limit * (region != "any square")
+    has_checks = any(for_either(piece.royal) for piece in rules.pieces.values())
+    check = " A check must be answered by the move itself."
+    return _WALLS[walls.kind] + limit * (region != "any square") + check * has_checks
 
 
 def _passing(rules: Rules, side: int) -> str:

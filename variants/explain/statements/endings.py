@@ -136,11 +136,11 @@ def _chasing(rules: Rules) -> str:
         "or counts more points than its attacker."
     )
     exempt = listed(sorted(chasing.exempt), "or")
-    if exempt:
-        sentence += f" A threat by a royal piece or {a(exempt)} is no chase"
-        home = phrases.place(chasing.home, rules)
-        sentence += "." if home == "no square" else f", nor is one to {a(exempt)} on {home}."
-    return sentence
+    if not exempt:
+        return f"{sentence} A threat by a royal piece is no chase."
+    sentence += f" A threat by a royal piece or {a(exempt)} is no chase"
+    home = phrases.place(chasing.home, rules)
+    return sentence + ("." if home == "no square" else f", nor is one to {a(exempt)} on {home}.")
 
 
 def _draws(rules: Rules) -> Iterator[Statement]:
@@ -202,13 +202,16 @@ def _points(rules: Rules, side: int) -> Iterator[Statement]:
         "Equal points are a draw.",
         "No result goes by points.",
     )
-    komi = rules.area.komi if rules.area else 0
     yield switch(
         "area",
         rules.area,
-        "Empty squares that only one side's pieces border are points for it too."
-        + f" The second player gets {_in_points(komi)} more (komi)." * bool(komi),
+        "Empty squares that only one side's pieces border are points for it too. No piece counts "
+        "as dead until it is captured.",
         "Empty squares are nobody's points.",
+    )
+    komi = rules.area.komi if rules.area else 0
+    yield switch(
+        "komi", komi, f"The second player gets {_in_points(komi)} more (komi).", "There is no komi."
     )
     bonus = for_side(rules.bonus, side)
     yield switch("bonus", bonus, f"The bonus is {_in_points(bonus)}.", "There is no bonus.")

@@ -81,6 +81,16 @@ def _captures(rules: Rules, side: int) -> Iterator[Statement]:
         else f"A piece can only be taken en passant as it passes {passed}.",
         "En passant is possible on any square.",
     )
+    can_be_taken = passed != "no square" and any(
+        phrases.place(piece.double_step, rules) != "no square"
+        or any(extra.allows_en_passant for extra in piece.extra_moves.values())
+        for piece in rules.pieces.values()
+    )
+    yield Statement(
+        "en_passant_in_turns",
+        "En passant is for a turn's first move, against the other side's last double step.",
+        bool(rules.turns and can_be_taken),
+    )
     yield switch(
         "en_passant_promotes",
         not rules.en_passant_promotes,
@@ -133,10 +143,14 @@ def _conversion(rules: Rules) -> str:
 def _surrounding(rules: Rules) -> str:
     if (surrounding := rules.surrounding) is None:
         return ""
-    suicide = "A side may" if surrounding.suicide else "A side may not"
+    suicide = (
+        "A move that captures nothing may do that to its own group (suicide)."
+        if surrounding.suicide
+        else "A move may not do that to its own group (suicide), unless it captures."
+    )
     return (
         "Pieces of one side that touch orthogonally are a group, which is captured when its last "
-        f"empty neighbour is filled. {suicide} do that to its own group (suicide)."
+        f"empty neighbour is filled. {suicide}"
         + " No drop may bring back an earlier board (superko)."
         * surrounding.superko
     )

@@ -69,11 +69,11 @@ def _double_step_origin(rules: Rules, piece: Piece, side: int) -> str:
 
 
 def _status(rules: Rules, name: str, piece: Piece, side: int) -> Iterator[Statement]:
-    few = f" while its side has at most {piece.royal_up_to}" if piece.royal_up_to else ""
+    few = f" while its side has at most {count(piece.royal_up_to or 1, name)}"
     yield switch(
         f"{name}.royal",
         for_side(piece.royal, side),
-        f"The {name} is royal{few}: it may not be left in check.",
+        f"The {name} is royal{few * bool(piece.royal_up_to)}: it may not be left in check.",
         f"The {name} is not royal: it can be left attacked, and be captured.",
     )
     resets_clock = switch(
@@ -137,7 +137,8 @@ def _promotion(rules: Rules, name: str, piece: Piece, side: int) -> Iterator[Sta
     yield switch(
         f"{name}.promotion_limit",
         piece.promotion_limit,
-        f"Nothing promotes to {name} while its side has {piece.promotion_limit} or more.",
+        f"Nothing promotes to {name} while its side has "
+        f"{count(piece.promotion_limit or 1, name)} or more.",
         f"Promotion to {name} is not limited.",
     )
 
