@@ -4,6 +4,7 @@ import pytest
 
 import variants
 from tests.variants.playing import ending, moves, play
+from variants.notation.points import points
 
 
 def board_of(name, fen):
@@ -38,6 +39,10 @@ def test_facing_generals_must_be_parted_or_end_the_game_by_points():
     assert moves(board, "a1") == set()
     assert ending(play(board.copy(), "e2d2")) is None
     assert ending(play(board, "e2e2")) == ("facing-royals", 1)  # 2 points to 1.5
+
+
+def test_janggi_starts_with_the_points_that_its_players_count():
+    assert points(variants.load("builtin:janggi").board()) == (72, 73.5)
 
 
 def test_a_cannon_neither_hops_nor_takes_a_cannon():
