@@ -164,6 +164,8 @@ class Notation:
     def _describe(self, code: int) -> Move:
         """As Fairy-Stockfish spells it, wherever a decision of ours is a whole move of its."""
         move, walls = self._describe_plain(code & ~GATING), self._forms.rules.walls
+        if move.is_pass:
+            return move
         origin, target = (
             self._names[encoding.origin_of(code)],
             self._names[encoding.target_of(code)],

@@ -17,6 +17,7 @@ FLIPS = '[pieces.chick]\nflips_back = true\ndrop_flipped = true\npromotion_zone 
     ("parent", "text", "fen", "uci", "san"),
     [
         ("go", "", None, "P@e5 0000 P@d4", "P@e5 -- P@d4"),
+        ("go", "files = 1\nranks = 1", None, "0000", "--"),
         ("janggi", "", None, "e2e2 a7b7", "-- Pab7"),
         ("othello", "", "8/8/8/8/8/7p/8/Pp6 b", "b1b1 P@c1", "-- P@c1"),
         ("duck", "", None, "e2e4 @e6 d7d5 @a3", "e4 @e6 d5 @a3"),
