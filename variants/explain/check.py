@@ -39,7 +39,8 @@ def check(variant: Variant, games: int = 100, seed: int = 0) -> Findings:
         ]
         for side in SIDES
     ]
-    warnings = [*_unchanged(variant), *_start(rules, board), *idle.in_general(rules, board)]
+    warnings = [*_unchanged(variant), *_overruled_turn(variant), *_start(rules, board)]
+    warnings += idle.in_general(rules, board)
     warnings += [*_merge_sides(*by_side), *_unused(rules, reaches), *_games(playtest)]
     return Findings(playtest, warnings)
 
@@ -57,6 +58,19 @@ def _unchanged(variant: Variant) -> Iterator[str]:
     parent = parent_of(variant)
     if parent is not None and (variant.rules, variant.hooks) == (parent.rules, parent.hooks):
         yield f"Nothing differs from {parent.name}. Are the changes still commented out?"
+
+
+def _overruled_turn(variant: Variant) -> Iterator[str]:
+    """As when handicap stones are added to a game that Black begins."""
+    rules, parent = variant.rules, parent_of(variant)
+    if not (parent and rules.first_move) or parent.rules.first_move != rules.first_move:
+        return
+    said = {"w": "white", "b": "black"}.get("".join(rules.start.lower().split()[1:2]))
+    if rules.start != parent.rules.start and said not in (None, rules.first_move):
+        yield (
+            f"The start has {said} to move, but the inherited first_move overrules it. "
+            f'Set first_move = "{said}".'
+        )
 
 
 def _start(rules: Rules, board: Board) -> Iterator[str]:

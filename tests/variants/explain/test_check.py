@@ -101,3 +101,10 @@ def test_random_games_follow_their_seed():
     variant = variants.load("connect-four")
     assert play_randomly(variant, 5, seed=1) == play_randomly(variant, 5, seed=1)
     assert play_randomly(variant, 5, seed=1) != play_randomly(variant, 5, seed=2)
+
+
+def test_a_start_whose_turn_is_overruled_by_a_parent(define):
+    text = 'files = 3\nranks = 3\nstart = "3/1p1/3 w"\n'
+    (warning,) = check(define(text, "go"), games=1).warnings
+    assert warning.endswith('Set first_move = "white".')
+    assert check(define(text + 'first_move = "white"', "go"), games=1).warnings == []
