@@ -9,6 +9,7 @@ from variants import Board
 from variants.notation.points import deciding_points
 from variants.notation.sgf import is_go
 from variants.outcome import Termination
+from variants.schema import Rules
 
 _CAUSES = {
     Termination.CHECKMATE: "checkmate",
@@ -32,13 +33,17 @@ _CAUSES = {
 _WALLS = {"duck": "place the duck", "arrow": "shoot an arrow"}
 
 
+def walling(rules: Rules) -> str:
+    return _WALLS.get(rules.walls.kind if rules.walls else "", "place a wall")
+
+
 def awaited(board: Board) -> str:
     """Of the side to move: "move", "place the duck", "make move 2 of 3"."""
-    walls, length = board.variant.rules.walls, turns.turn_length(board)
+    length = turns.turn_length(board)
     if all(move.is_pass for move in board.legal_moves):
         return "pass"
-    if walls and turns.is_wall_due(board):
-        return _WALLS.get(walls.kind, "place a wall")
+    if turns.is_wall_due(board):
+        return walling(board.variant.rules)
     return f"make move {board.position['made'] + 1} of {length}" if length > 1 else "move"
 
 

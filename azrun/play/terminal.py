@@ -33,7 +33,8 @@ _HINTS = 5
 def help_for(rules: Rules) -> str:
     more = {
         "To put down a piece, type its square (e5).": len(rules.pieces) == 1 and rules.drops,
-        "To place a wall, type its square (e5).": places_walls(rules),
+        f"To {record.walling(rules)}, type its square (e5).": places_walls(rules),
+        "To bring a piece in behind a move, add its letter (Nf3/H).": rules.gating,
         "Commas may join the parts of a turn.": has_long_turns(rules),
         "Type pass to pass.": for_either(rules.passing) or rules.facing_royals,
         "Type sgf to print the game as SGF.": is_go(rules),

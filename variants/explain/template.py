@@ -27,9 +27,11 @@ def suggestions(rules: Rules) -> str:
     name = [*pawns, *(it for it in rules.pieces if it not in royals), *royals][0]
     taken = {piece.letter for piece in rules.pieces.values()}
     letter = next((it for it in "acdefghijlmostuvwxyz" if it not in taken), "a")
+    own = f"# files = {rules.files}\n# ranks = {rules.ranks}\n" * (rules.start == "empty")
+    own += f"# area.komi = {rules.area.komi:g}\n" if rules.area else ""
     return f"""
 ## Rules of the whole game. They must stay above the first [table].
-# start = {_text(rules.start)}
+{own}# start = {_text(rules.start)}
 # first_move = "black"
 # castling = false
 # self_capture = true

@@ -67,6 +67,11 @@ def test_every_suggestion_of_a_new_file_works(run):
     assert (rules.move_clock, rules.pieces["newcomer"].moves) == (30, "BN")
 
 
+def test_a_new_kind_of_go_is_offered_its_size_and_komi(run):
+    run("new", "mine", "--extends", "go")
+    assert "# files = 9\n# ranks = 9\n# area.komi = 7.5\n" in Path("mine.toml").read_text()
+
+
 def test_new_finds_its_parent_and_its_hooks_from_another_folder(run):
     run("new", "base")
     run("new", "ideas/child", "--extends", "base.toml", "--hooks")
