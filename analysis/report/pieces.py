@@ -109,6 +109,11 @@ def has_ends(rules: Rules) -> bool:
     return not rules.gravity and any(for_either(it.moves) for it in rules.pieces.values())
 
 
+def is_stones(rules: Rules) -> bool:
+    """Whether its one piece is only ever put down, so that a square says the whole move."""
+    return len(rules.pieces) == 1 and not any(for_either(it.moves) for it in rules.pieces.values())
+
+
 def placed_wall(rules: Rules) -> str:
     return DUCK if rules.walls and rules.walls.kind == "duck" else WALL
 

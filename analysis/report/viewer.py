@@ -10,7 +10,7 @@ from analysis.data import with_defaults
 from analysis.findings import Findings
 from analysis.measures.openings import result_words
 from analysis.report.files import BEST_PLAY_FOLDER, game_number
-from analysis.report.pieces import drawings, ground, symbols
+from analysis.report.pieces import drawings, ground, is_stones, symbols
 from analysis.wording import cause_words
 from variants.board import Board
 from variants.notation.points import deciding_points
@@ -128,6 +128,7 @@ def viewer_data(findings: Findings, stems: Mapping[str, str]) -> list[dict[str, 
             "files": variants[name].rules.files,
             "ranks": variants[name].rules.ranks,
             "ground": ground(variants[name].rules),
+            "stones": is_stones(variants[name].rules),
             "pieces": drawings(variants[name]),
             "games": games,
         }

@@ -4,6 +4,7 @@ import re
 from itertools import product
 from string import ascii_lowercase
 
+from analysis.report.pieces import is_stones
 from azrun.games.turns import goes_on, is_wall_due
 from variants import AmbiguousMoveError, Board, IllegalMoveError
 from variants.language.regions import square_name
@@ -76,8 +77,7 @@ def written(board: Board, move: Move) -> str:
     """SAN; or the square alone, in a game whose only moves are the drops of its one piece."""
     if move.is_pass:
         return "pass"
-    pieces = list(board.variant.rules.pieces.values())
-    if move.drop and len(pieces) == 1 and not any(for_side(pieces[0].moves, it) for it in (0, 1)):
+    if move.drop and is_stones(board.variant.rules):
         return _square(board, move.to_square)
     return board.san(move)
 

@@ -100,6 +100,10 @@
     } catch {}
   }
 
+  function written(san) {
+    return san === "--" ? "pass" : variant.stones ? san.replace(/^.@/, "") : san;
+  }
+
   function show(wanted) {
     ply = Math.max(0, Math.min(wanted, game.san.length));
     drawBoard();
@@ -110,7 +114,7 @@
     const current = list.querySelectorAll("button")[ply - 1];
     current?.setAttribute("aria-current", "step");
     list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
-    const news = game.marked.includes(ply - 1) ? ` · ${game.san[ply - 1]} uses the new rule` : "";
+    const news = game.marked.includes(ply - 1) ? ` · ${written(game.san[ply - 1])} uses the new rule` : "";
     byId("status").textContent = `${game.result} · ply ${ply} of ${game.san.length}${news}`;
     const query = { variant: variant.name, fen: game.fen, moves: game.uci, ply, side: "both" };
     remember();
@@ -125,9 +129,10 @@
     game.san.forEach((san, index) => {
       const number = game.numbers[index];
       if (/\d/.test(number)) list.appendChild(document.createElement("span"));
-      list.lastChild.append(number);
+      const comma = number === "," && Object.assign(document.createElement("i"), { textContent: "," });
+      list.lastChild.append(comma || number);
       const button = list.lastChild.appendChild(document.createElement("button"));
-      button.textContent = san === "--" ? "pass" : san;
+      button.textContent = written(san);
       button.tabIndex = -1;
       button.classList.toggle("new", game.marked.includes(index));
       button.onclick = () => show(index + 1);

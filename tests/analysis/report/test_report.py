@@ -244,6 +244,7 @@ def test_long_turns_walls_and_go(random_games, tmp_path):
     double, duck, go = (part["games"][0] for part in shown)
     assert double["numbers"][:6] == ["1.", "", ",", "2.", ",", ""]
     assert [*duck["changes"][1].values(), duck["numbers"][4]] == ["duck", "2."]
+    assert [part["stones"] for part in shown] == [False, False, True]
     assert go["numbers"][:2] == ["1…", "2."]
     assert re.search(r"\(two passes; White has [\d.]+ points", go["result"])
     assert [it.name for it in (tmp_path / "games").glob("*.sgf")] == ["small.sgf"]
