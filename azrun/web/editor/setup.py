@@ -20,6 +20,7 @@ class Setup:
     def of(cls, rules: Rules) -> Self:
         """A start that does not fit the board is cut or filled."""
         placement, *fields = ("" if rules.start == "empty" else rules.start).split() or [""]
+        fields = fields or ["b"] * (rules.first_move == "black")
         board, _, hands = placement.removesuffix("]").partition("[")
         ranks = board.split("/")
         if rules.drops and len(ranks) == rules.ranks + 1:

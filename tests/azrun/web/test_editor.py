@@ -5,8 +5,10 @@ import random
 import pytest
 from pydantic import TypeAdapter
 
+import variants
 from azrun.web.editor import design, moves
 from azrun.web.editor.edits import Edit
+from azrun.web.editor.setup import Setup
 from azrun.web.workspace.drafts import check_name
 from variants import VariantError
 from variants.language import betza, reader
@@ -120,3 +122,8 @@ def test_a_wall_is_placed_and_costs_no_right(parent, rights):
 def test_a_draft_may_extend_a_built_in_of_fairy_stockfish_and_share_a_later_name():
     assert design.view(design.read('extends = "courier"', "mine"))["files"] == 12
     check_name("duck")
+
+
+def test_stones_on_an_empty_board_leave_the_first_move_to_its_side():
+    setup = Setup.of(variants.load("builtin:go").rules).placed({0: "p"})
+    assert setup.fen().endswith("/p8 b - -")
