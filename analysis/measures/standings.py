@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from analysis.measures.dealt_games import contributions
 from analysis.statistics.crossing import Crossing, crossing
 from analysis.statistics.levels import Levels, places
 from analysis.statistics.scales import Floats
@@ -49,7 +48,7 @@ class Standings:
     @classmethod
     def of(cls, games: pd.DataFrame, goals: Sequence[str], winners: Sequence[int]) -> Self:
         """Games have a `candidate`. A forced win, 1 for White and -1 for Black, ranks last."""
-        rows, count = contributions(games, "candidate"), len(winners)
+        rows, count = games.assign(draw_rate=1.0 * (games["white_score"] == 0.5)), len(winners)
         table = pd.DataFrame({"games": rows.groupby("candidate").size().to_numpy()})
         levels, draws = {}, {}
         for seed, (name, limits) in enumerate(_RANGES.items()):

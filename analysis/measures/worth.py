@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from analysis.measures.dealt_games import contributions
 from analysis.statistics import Interval
 from analysis.statistics.odds import Odds, fit_odds
 from analysis.statistics.scales import Floats
@@ -17,7 +16,7 @@ ARMY, FIRST_MOVE, UNIT = range(3)
 
 
 def fit(games: pd.DataFrame, guess: Floats | None = None, pull: float = 0) -> Odds:
-    scores = contributions(games, "run")["white_score"].to_numpy(float)
+    scores = games["white_score"].to_numpy(float)
     return fit_odds(advantages(games), scores, games["run"].to_numpy(), guess, pull)
 
 
@@ -46,9 +45,7 @@ def by_run(games: pd.DataFrame, indices: dict[str, int]) -> pd.DataFrame:
 def by_lead(games: pd.DataFrame, odds: Odds, edges: Sequence[float]) -> pd.DataFrame:
     """The scores that the model expects beside those that were made, by White's lead in units."""
     leads = advantages(games) @ odds.coefficients
-    rows = contributions(games, "run").assign(
-        lead=leads / odds.coefficients[UNIT], expected=expit(leads)
-    )
+    rows = games.assign(lead=leads / odds.coefficients[UNIT], expected=expit(leads))
     groups = rows.groupby(np.digitize(rows["lead"], edges))
     table = groups[["lead", "expected", "white_score"]].mean().assign(games=groups.size())
     reach = 1.96 * groups["white_score"].sem()

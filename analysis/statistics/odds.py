@@ -45,10 +45,7 @@ class Odds:
 def fit_odds(
     advantages: Floats, scores: Floats, runs: Any, guess: Floats | None = None, pull: float = 0
 ) -> Odds:
-    """`advantages` is (games, kinds). A score need only be right on average, and may leave [0, 1].
-
-    `pull` is the precision of a prior around `guess`.
-    """
+    """`advantages` is (games, kinds). `pull` is the precision of a prior around `guess`."""
     x, pull = advantages, max(pull, _SLIGHT_PULL)
     centre, prior = np.zeros(x.shape[1]) if guess is None else guess, pull * np.eye(x.shape[1])
 

@@ -27,8 +27,6 @@ class DealtRow(TypedDict):
     termination: str
     plies: Plies
     white_score: Score
-    weight: Annotated[float, Between(0, 100)]
-    forecast: Score
     choices: Annotated[float, Between(0, 20_000)]  # NaN unless variety is wanted
 
 

@@ -157,6 +157,7 @@ class Dealt(Games):
     """Those of `value` and `sweep`, which `dealt.py` plays."""
 
     name, row = "dealt", DealtRow
+    defaults = {}
 
     def wanted(self, manifest: Manifest, run: Run) -> Iterator[Wanted]:
         budget = manifest.settings.measure.simulations

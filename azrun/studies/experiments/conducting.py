@@ -44,7 +44,7 @@ SETTINGS = {
         **{"start": "best", "scratch_positions": 0},
         **{"checkpoints": 1, "largest_generation": 15_000},
     },
-    "measure": {"simulations": 64, "finish_decided": 0.25},
+    "measure": {"simulations": 64},
 }
 _OPENING = OpeningSettings(kind="visits")  # which keeps the edge of the first move
 _OPENING_SHARE = 0.8  # of that kind's usual length

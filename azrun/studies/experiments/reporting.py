@@ -8,6 +8,7 @@ import pandas as pd
 from azrun import shell
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice
+from azrun.games.game import CUT_OFF
 from azrun.measuring import method
 from azrun.store.experiment import Sweep, Valuation
 from azrun.store.folder import Study
@@ -42,7 +43,7 @@ def write_report(study: Study, listener: Listener) -> Report:
             candidates, screened, question.want, finalists, fresh, long_turns=is_long
         )
 
-    if (cut := float(games["white_score"].isna().mean())) > _MANY_CUT_OFF:
+    if (cut := float((games["termination"] == CUT_OFF).mean())) > _MANY_CUT_OFF:
         notes.append(f"{cut:.0%} of the games were cut off, and count as draws.")
     again = [*shlex.split(study.manifest.command)[:-1], f"{4 * experiment.minutes:g}"]
     brief = replace(
@@ -80,8 +81,7 @@ def _method(study: Study) -> dict[str, str]:
         ),
         "Games": (
             f"{said['Openings']} Then the best move after {measure.simulations} simulations is "
-            f"played. Of the games that become decided, {measure.finish_decided:.0%} are finished "
-            f"and stand for the rest. The seed is {manifest.settings.seed}."
+            f"played, to the end of the game. The seed is {manifest.settings.seed}."
         ),
         "Software": said["Software"],
     }

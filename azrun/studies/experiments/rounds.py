@@ -14,7 +14,10 @@ def experiment_of(study: Study) -> Experiment:
 
 
 def finished_games(study: Study, notes: list[str]) -> pd.DataFrame:
-    """Of the rounds that are whole, so that every run has played every candidate."""
+    """Of the rounds that are whole, so that every run has played every candidate.
+
+    One that was cut off counts as a draw.
+    """
     rounds, tables, unfinished = experiment_of(study).rounds, [], set()
     for run in study.runs:
         for it in measurements(study.manifest, run):
@@ -28,7 +31,7 @@ def finished_games(study: Study, notes: list[str]) -> pd.DataFrame:
         notes.append(f"Some games are missing. To play them: {study.manifest.typed}")
     if not tables:
         return pd.DataFrame()
-    games = pd.concat(tables, ignore_index=True)
+    games = pd.concat(tables, ignore_index=True).fillna({"white_score": 0.5})
     return games[~games["round"].isin(unfinished)]
 
 

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from analysis.measures.dealt_games import contributions
 from analysis.measures.standings import Standings
 from analysis.statistics import levels
 from analysis.statistics.crossing import crossing
@@ -41,7 +40,7 @@ def measured(random, truth, each, **spread):
 
 def games_of(candidates, runs, scores):
     columns = {"candidate": candidates, "run": runs, "white_score": scores}
-    return pd.DataFrame(columns).assign(weight=1.0, forecast=math.nan, plies=80, choices=math.nan)
+    return pd.DataFrame(columns).assign(plies=80, choices=math.nan)
 
 
 def test_200_even_candidates_give_no_finding_although_many_look_uneven(random):
@@ -142,23 +141,6 @@ def test_a_curve_that_does_not_cross_once_gets_no_bounded_fair_value(random, tru
     assert found.kind == kind
     assert not math.isfinite(found.high)
     assert math.isnan(found.value) == (kind != "nears")
-
-
-def test_stopped_games_bias_nothing(random):
-    count = 40_000
-    score = np.where(random.random(count) < 0.8, 1.0, 0.5)
-    plies, is_finished = np.where(score == 1, 60, 160), random.random(count) < 0.25
-    games = pd.DataFrame(
-        {
-            "candidate": 0,
-            "white_score": np.where(is_finished, score, 1),
-            "forecast": 1.0,
-            "weight": 4.0 * is_finished,
-            "plies": np.where(is_finished, plies, 30),
-        }
-    )
-    means = contributions(games, "candidate")[["white_score", "draw_rate", "plies"]].mean()
-    assert means.tolist() == pytest.approx([0.9, 0.2, 80], rel=0.05)
 
 
 def odds_games(random, pawn, spread, count=1500):

@@ -13,7 +13,7 @@ def small():
         patch.setattr(sizing, "costs", lambda it, *_: dict.fromkeys(it, sizing.Cost(1e9, 1e-3)))
         patch.setattr(conducting._Conductor, "_left", lambda *_: 1e4)
         patch.setattr(conducting, "MOST_GAMES", 40)
-        patch.setitem(conducting.SETTINGS, "measure", {"simulations": 8, "finish_decided": 0.5})
+        patch.setitem(conducting.SETTINGS, "measure", {"simulations": 8})
         patch.setattr(sweeping, "SHORT_NODES", 2_000)
         patch.setattr(sweeping.Sweeping, "runs", 2)
         patch.setattr(valuing.Valuing, "runs", 2)

@@ -89,7 +89,7 @@ def simulated(worth):
     cases = np.column_stack([np.ones(4000, int), random.integers(-1, 2, (4000, 3))])
     scores = random.binomial(2, expit(cases @ worth)) / 2
     games = {"case": cases.tolist(), "white_score": scores, "run": np.arange(4000) % 4}
-    return pd.DataFrame(games).assign(weight=1.0, forecast=np.nan, plies=1)
+    return pd.DataFrame(games)
 
 
 def test_an_army_is_told_apart_from_the_first_move():
