@@ -125,8 +125,8 @@ def train(
     if paths and (scheduler or not minutes):
         raise StudyError("--games goes with neither --scheduler nor --minutes 0.")
     source = None if start_from is None else os.fspath(start_from)
-    if not (0 < minutes <= MOST_MINUTES or (source and minutes == 0)):
-        raise StudyError(f"Minutes must be above 0 and at most {MOST_MINUTES:,}, not {minutes:g}.")
+    if minutes or not source:
+        running.check_minutes(minutes, MOST_MINUTES)
     rules = variant if isinstance(variant, Variant) else load(variant)
     folder, workers = Path(out).expanduser(), running.count_of(workers, scheduler)
     given = None if preset is None else read_study_file(preset).settings

@@ -47,8 +47,7 @@ def try_rules(
     Changed rules become a new revision in `out`, which defaults to runs/try-<the file's stem>.
     Unchanged ones get more games, once those that were begun are finished.
     """
-    if not 0 < minutes <= MOST_MINUTES:
-        raise StudyError(f"Minutes must be above 0 and at most {MOST_MINUTES}, not {minutes:g}.")
+    running.check_minutes(minutes, MOST_MINUTES)
     rules, preset = (
         variant if isinstance(variant, Variant) else load(variant),
         read_study_file(PRESET),

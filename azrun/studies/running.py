@@ -54,6 +54,11 @@ def seeded(settings: StudySettings, seed: int | None) -> StudySettings:
     return settings.model_copy(update={"seed": seed})
 
 
+def check_minutes(minutes: float, most: int) -> None:
+    if not 0 < minutes <= most:
+        raise StudyError(f"Minutes must be above 0 and at most {most:,}, not {minutes:g}.")
+
+
 def count_of(workers: int | None, scheduler: str | None) -> int:
     if workers is not None and scheduler is not None:
         raise StudyError("Give --workers or --scheduler, not both. A cluster has its own workers.")

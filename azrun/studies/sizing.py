@@ -30,10 +30,21 @@ class Time:
     workers: int
     began: float = field(default_factory=time.monotonic)
 
+    @property
+    def cores(self) -> float:
+        """That are free for self-play and measured games."""
+        return max(self.workers, 1) / _OVERHEAD
+
+    def spent(self) -> float:
+        return time.monotonic() - self.began
+
+    def on_the_clock(self) -> float:
+        """The seconds until the report must be begun."""
+        return max(60 * self.minutes - _REPORT_SECONDS - self.spent(), 0)
+
     def left(self) -> float:
-        """In seconds of one core, that are free for self-play and measured games."""
-        seconds = 60 * self.minutes - _REPORT_SECONDS - (time.monotonic() - self.began)
-        return max(seconds, 0) * max(self.workers, 1) / _OVERHEAD
+        """In seconds of one core."""
+        return self.on_the_clock() * self.cores
 
 
 class Cost(NamedTuple):

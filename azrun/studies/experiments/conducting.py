@@ -7,7 +7,7 @@ import shlex
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -30,13 +30,12 @@ from azrun.store.runs import Run
 from azrun.studies import planning, running, sizing
 from azrun.studies.experiments import reporting
 from azrun.studies.experiments.design import Design
-from azrun.studies.experiments.rounds import experiment_of, finished_games
+from azrun.studies.experiments.rounds import MOST_MINUTES, experiment_of, finished_games
 from azrun.studies.running import PathLike, Report
 from azrun.training import candidates, starts
 from azrun.training import job as training
 from azrun.workers.scheduler import Job, Scheduler, Steps
 
-MOST_MINUTES = 1_000
 MOST_GAMES = 250_000  # for each run, in one round
 TRAINING_SHARE = 0.3  # of the first command's time
 SETTINGS = {
@@ -48,8 +47,6 @@ SETTINGS = {
 }
 _OPENING = OpeningSettings(kind="visits")  # which keeps the edge of the first move
 _OPENING_SHARE = 0.8  # of that kind's usual length
-_REPORT_SECONDS = 10  # and the start of the process
-_OVERHEAD = 1.2  # files, and workers that wait
 
 
 @dataclass(frozen=True)
@@ -63,10 +60,7 @@ class Options:
     listener: Listener
 
     def __post_init__(self) -> None:
-        if not 0 < self.minutes <= MOST_MINUTES:
-            raise StudyError(
-                f"Minutes must be above 0 and at most {MOST_MINUTES:,}, not {self.minutes:g}."
-            )
+        running.check_minutes(self.minutes, MOST_MINUTES)
         running.count_of(self.workers, self.scheduler)
 
     @property
@@ -95,11 +89,11 @@ def conduct(design: Design, reference: str, options: Options) -> Report:
         line = shlex.split(running.command_line(design.command, reference, **flags))
         command = shlex.join([*line[:3], *design.words, *line[3:], "--minutes", f"{minutes:g}"])
         with running.executor_for(workers, options.scheduler, folder, listener) as (pool, size):
-            conductor = _Conductor(design, folder, command, options.source, pool, size, listener)
-            if old:
-                study = conductor.resume(old, minutes)
-            else:
-                study = conductor.begin(settings, digest, minutes)
+            allowed = sizing.Time(minutes, size())
+            conductor = _Conductor(
+                design, folder, command, options.source, pool, size, listener, allowed
+            )
+            study = conductor.resume(old) if old else conductor.begin(settings, digest)
             planning.record_start(study, command, size(), listener)
             study = conductor.finish(study)
         return reporting.write_report(study, listener)
@@ -126,19 +120,18 @@ class _Conductor:
     pool: Executor
     workers: Callable[[], int]
     listener: Listener
-    zero: float = field(default_factory=time.monotonic)  # of the experiment's clock
+    allowed: sizing.Time  # for all the commands on this folder together
 
-    def begin(self, settings: StudySettings, digest: str, minutes: float) -> Study:
-        design, cores = self.design, max(self.workers(), 1) / _OVERHEAD
+    def begin(self, settings: StudySettings, digest: str) -> Study:
+        design, allowed = self.design, self.allowed
         plies = max(round(_OPENING_SHARE * opening_plies(design.hosts.values(), _OPENING)), 1)
         opening = _OPENING.model_copy(update={"plies": plies})
         settings = settings.model_copy(update={"opening": opening})
         (cost,) = sizing.costs(dict([*design.hosts.items()][:1]), settings, self.pool).values()
-        games = self._left(minutes) * cores / cost.game
-        question = design.question(self.pool, games, self.listener)
+        question = design.question(self.pool, allowed.left() / cost.game, self.listener)
 
         agents = design.runs * (len(design.hosts) + design.later_hosts)
-        positions = TRAINING_SHARE * self._left(minutes) * cores / agents / cost.position
+        positions = TRAINING_SHARE * allowed.left() / agents / cost.position
         budget = {"runs": design.runs, "positions": max(round(positions), 4 * FEWEST_POSITIONS)}
         settings = settings.model_copy(
             update={"training": settings.training.model_copy(update=budget)}
@@ -147,8 +140,8 @@ class _Conductor:
             variant=design.variant.name,
             digest=digest,
             question=question,
-            minutes=minutes,
-            games_a_second=cores / cost.game,
+            minutes=allowed.minutes,
+            games_a_second=allowed.cores / cost.game,
             to_come=design.steps,
         )
         # Candidates are only comparable if their agents have one parent.
@@ -159,15 +152,15 @@ class _Conductor:
         self.listener(Notice(text))
         return study
 
-    def resume(self, old: Manifest, minutes: float) -> Study:
-        experiment = old.experiment
+    def resume(self, old: Manifest) -> Study:
+        experiment, minutes = old.experiment, self.allowed.minutes
         assert experiment
         changes: dict[str, object] = {"minutes": minutes}
         if not experiment.to_come and minutes > experiment.minutes:
             spent = min(experiment.seconds, 60 * experiment.minutes)
             changes |= {"to_come": self.design.steps, "seconds": spent}
         experiment = experiment.model_copy(update=changes)
-        self.zero -= experiment.seconds
+        self.allowed = replace(self.allowed, began=self.allowed.began - experiment.seconds)
         return self._plan(old.settings, experiment, self._same_source(old))
 
     def finish(self, study: Study) -> Study:
@@ -187,7 +180,7 @@ class _Conductor:
             experiment = self.design.with_finalists(experiment, games)
             experiment = experiment.model_copy(update={"to_come": later})
             return self._plan(study.settings, experiment, self._same_source(study.manifest))
-        affordable = share * self._left(experiment.minutes) * experiment.games_a_second
+        affordable = share * self.allowed.on_the_clock() * experiment.games_a_second
         each = min(round(affordable / self.design.runs), MOST_GAMES)
         added = self.design.next_round(experiment, games, each, step.kind == "fresh round")
         return self._store(study, rounds=[*experiment.rounds, added], to_come=later)
@@ -256,14 +249,11 @@ class _Conductor:
         return self.source or sources.get(starts.parent_name(manifest, next(iter(manifest.rules))))
 
     def _store(self, study: Study, **changes: object) -> Study:
-        spent = {"seconds": round(time.monotonic() - self.zero, 1)}
+        spent = {"seconds": round(self.allowed.spent(), 1)}
         experiment = experiment_of(study).model_copy(update=changes | spent)
         manifest = study.manifest.model_copy(update={"experiment": experiment})
         write_manifest(self.folder, manifest)
         return replace(study, manifest=manifest)
-
-    def _left(self, minutes: float) -> float:
-        return max(60 * minutes - _REPORT_SECONDS - (time.monotonic() - self.zero), 0)
 
 
 def _each(parts: Iterator[Steps[None]]) -> Steps[None]:

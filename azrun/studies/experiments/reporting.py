@@ -12,7 +12,12 @@ from azrun.games.game import CUT_OFF
 from azrun.measuring import method
 from azrun.store.experiment import Sweep, Valuation
 from azrun.store.folder import Study
-from azrun.studies.experiments.rounds import experiment_of, finished_games, of_candidates
+from azrun.studies.experiments.rounds import (
+    MOST_MINUTES,
+    experiment_of,
+    finished_games,
+    of_candidates,
+)
 from azrun.studies.running import Report
 from azrun.training.starts import parent_name
 from variants.schema import has_long_turns
@@ -45,7 +50,8 @@ def write_report(study: Study, listener: Listener) -> Report:
 
     if (cut := float((games["termination"] == CUT_OFF).mean())) > _MANY_CUT_OFF:
         notes.append(f"{cut:.0%} of the games were cut off, and count as draws.")
-    again = [*shlex.split(study.manifest.command)[:-1], f"{4 * experiment.minutes:g}"]
+    longer = min(4 * experiment.minutes, MOST_MINUTES)
+    again = [*shlex.split(study.manifest.command)[:-1], f"{longer:g}"]
     brief = replace(
         brief,
         scope=f"{experiment.variant}: {len(games):,} games",

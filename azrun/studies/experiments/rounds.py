@@ -7,6 +7,8 @@ from azrun.measuring.results import table_of
 from azrun.store.experiment import Experiment
 from azrun.store.folder import Study
 
+MOST_MINUTES = 1_000
+
 
 def experiment_of(study: Study) -> Experiment:
     assert study.manifest.experiment

@@ -11,7 +11,7 @@ def small():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("azrun.studies.running.WorkerPool", InThisProcess)
         patch.setattr(sizing, "costs", lambda it, *_: dict.fromkeys(it, sizing.Cost(1e9, 1e-3)))
-        patch.setattr(conducting._Conductor, "_left", lambda *_: 1e4)
+        patch.setattr(sizing.Time, "on_the_clock", lambda *_: 1e4)
         patch.setattr(conducting, "MOST_GAMES", 40)
         patch.setitem(conducting.SETTINGS, "measure", {"simulations": 8})
         patch.setattr(sweeping, "SHORT_NODES", 2_000)
