@@ -112,8 +112,8 @@ class Valuing(Design):
 def _dealer(variant: Variant, kinds: list[str], armies: bool) -> Handicaps:
     """Both back ranks are shuffled alike, if then a unit can be given. Regions forbid shuffling."""
     is_free = all(it.region == "all" for it in variant.rules.pieces.values())
-    for shuffle in ("mirrored", "independent"):
-        host = with_shuffle(variant, shuffle) if is_free else variant
+    for shuffles in (["mirrored", "independent"], ["independent"], []) if is_free else ([],):
+        host = with_shuffle(variant, *shuffles)
         white = black = host.rules
         if host.rules.goal and host.rules.goal.reply:  # the one rule that asks who began
             white, black = (derived(host, host.name, first_move=it).rules for it in SIDES)

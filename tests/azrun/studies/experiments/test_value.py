@@ -57,6 +57,11 @@ def test_starts_are_evened_out_by_the_latest_values():
     assert abs(leads(played.worth)).mean() < 1 < 2 < abs(leads(weak_queen)).mean()
 
 
+def test_armies_of_different_sizes_are_shuffled_too():
+    variant = load_text('extends = "gardner"\nstart = "r1bqk/ppppp/5/PPPPP/RNBQK"', "odds")
+    assert dealer_of(variant, armies=True).variant.rules.shuffle == "independent"
+
+
 def test_without_pawns_the_least_mobile_piece_is_the_unit():
     variant = load_text('extends = "gardner"\nstart = "kn3/brq2/5/2QRB/3NK"', "no-pawns")
     dealer = dealer_of(variant)
