@@ -103,6 +103,9 @@ def curve(table: pd.DataFrame, key: str, fair: Crossing) -> str:
         ):
             axes.fill_between(x, *_ends(table, column), color=colour, alpha=0.18, linewidth=0)
             axes.plot(x, table[column], color=colour, marker=marker, markersize=4, label=name)
+        if (won := table["winner"] != 0).any():
+            scores = (1 + table["winner"][won]) / 2
+            axes.plot(x[won], scores, "*", color=INK, clip_on=False, label="Forced win")
         if fair.kind in ("crosses", "nears"):
             span = max(fair.low, x.min()), min(fair.high, x.max())
             axes.axvspan(*span, color=_GREEN, alpha=0.15, linewidth=0, label="May be fair")
@@ -112,5 +115,5 @@ def curve(table: pd.DataFrame, key: str, fair: Crossing) -> str:
         axes.set_xlabel(short(key, 60))
         axes.grid(False, axis="x")
         _around_even(axes, across=False)
-        axes.figure.legend(loc="outside lower center", ncols=3)
+        axes.figure.legend(loc="outside lower center", ncols=2 if won.any() else 3)
         return svg(axes)

@@ -76,6 +76,7 @@ def brief(
     proven = ranked[ranked["proof"] != ""]
     said = [f"With {it['label']}: {it['proof']}" for it in proven.head(3).to_dict("records")]
     said += [f"sweep.csv has {len(proven) - 3} more proofs."] * (len(proven) > 3)
+    said += sweep_words.of_missed_wins(ranked)
 
     files = {"sweep": _for_file(ranked, [*settings]), "fair": fair}
     reading = (

@@ -12,6 +12,8 @@ from variants.text import excerpt, listed
 
 Row = Mapping[Any, Any]
 
+_CONVERTED = 0.9  # a score, from a forced win
+
 
 def best(goals: Sequence[str]) -> str:
     return GOALS[goals[0]].best if len(goals) == 1 else "best"
@@ -23,8 +25,10 @@ def of_curve(table: pd.DataFrame, key: str, fair: Crossing) -> list[str]:
     side = "White" if table["favours"].sum() > 0 else "Black"
     tried, digits = f"from {first[key]:g} to {last[key]:g}", 1 + (last[key] - first[key] < 2)
     value, low, high = (wording.number(it, digits).removesuffix(".0") for it in fair[1:])
-    within = [it[key] for it in rows if fair.low <= it[key] <= fair.high] or [fairest[key]]
-    span = " to ".join(dict.fromkeys(f"{it:g}" for it in (within[0], within[-1])))
+    within = [it for it in rows if fair.low <= it[key] <= fair.high]
+    even = [f"{it[key]:g}" for it in [it for it in within if not it["favours"]] or [fairest]]
+    has_gaps = len(even) < len(within)
+    span = listed(even, "or") if has_gaps else " to ".join(dict.fromkeys((even[0], even[-1])))
     said = {
         "crosses": f"The game is fair where {key} is about {value} ({low} to {high}).",
         "nears": f"The game may be fair where {key} is {span}, and leans to {side} elsewhere.",
@@ -73,6 +77,19 @@ def of_proposals(ranked: pd.DataFrame, every: pd.DataFrame, goals: Sequence[str]
             f"proposal{'s' * (len(ranked) > 2)}. They were picked from {count:,} candidates."
         )
     return said
+
+
+def of_missed_wins(table: pd.DataFrame) -> list[str]:
+    """A forced win is the one place where the agents can be set against the truth."""
+    won = table[table["winner"] != 0]
+    scores = 0.5 + won["winner"] * (won["white_score"] - 0.5)
+    if not (scores < _CONVERTED).any():
+        return []
+    return [
+        f"With {_name(won.loc[scores.idxmin()].to_dict())} the winning side scores only "
+        f"{wording.percent(scores.min(), 0)} in these games. So the computer players miss wins "
+        "that take exact play, and other candidates may be less fair than they look."
+    ]
 
 
 def _no_finding(top: Row, count: int, goals: Sequence[str]) -> list[str]:

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import azrun
+from analysis.report.experiments.sweep import brief
 from azrun.errors import StudyError
 from azrun.events import Progress
 from azrun.measuring import dealt
@@ -177,6 +178,35 @@ def test_proposals_are_rule_files_measured_by_agents_of_their_own(done):
         assert own["start_fen"].tolist() == [proposed.start_fen] * row["games"]
         assert proposed.start_fen == row["start"]
     assert set(table["start"]) == set(done.summary["start"][:3])
+
+
+def page_of(scores, winners):
+    """For the values 1, 2 and so on of a key, from 400 games each."""
+    values, games = range(1, len(scores) + 1), pd.RangeIndex(400 * len(scores))
+    candidates = pd.DataFrame(
+        {
+            "start": "",
+            "label": f"k={k}",
+            "values": {"k": k},
+            "proof": "Won." * abs(it),
+            "winner": it,
+        }
+        for k, it in zip(values, winners, strict=True)
+    )
+    results = [float(game < 400 * score) for score in scores for game in range(400)]
+    columns = {"candidate": games // 400, "run": games % 4, "white_score": results}
+    return brief(candidates, pd.DataFrame(columns).assign(plies=9, choices=None), [], {}, None)
+
+
+def test_the_page_warns_where_the_agents_miss_a_forced_win():
+    assert (
+        "With k=3 the winning side scores only 70%" in page_of([1, 0.5, 0.3], [1, 0, -1]).notes[-1]
+    )
+    assert page_of([1, 0.5], [1, 0]).notes == ["With k=1: Won."]
+
+
+def test_a_value_that_favours_a_side_is_not_among_those_that_may_be_fair():
+    assert "may be fair where k is 1 or 3," in page_of([0.5, 0.8, 0.5], [0, 0, 0]).answer[0]
 
 
 def test_a_stopped_sweep_ends_as_an_unbroken_one(done, tmp_path):
