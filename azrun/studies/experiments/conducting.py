@@ -128,7 +128,7 @@ class _Conductor:
         opening = _OPENING.model_copy(update={"plies": plies})
         settings = settings.model_copy(update={"opening": opening})
         (cost,) = sizing.costs(dict([*design.hosts.items()][:1]), settings, self.pool).values()
-        question = design.question(self.pool, allowed.left() / cost.game, self.listener)
+        question = design.question(self.pool, self.listener)
 
         agents = design.runs * (len(design.hosts) + design.later_hosts)
         positions = TRAINING_SHARE * allowed.left() / agents / cost.position

@@ -25,8 +25,8 @@ class Design(ABC):
     counts_choices = False
 
     @abstractmethod
-    def question(self, pool: Executor, games: float, listener: Listener) -> Valuation | Sweep:
-        """For the manifest. The whole experiment has time for so many `games`."""
+    def question(self, pool: Executor, listener: Listener) -> Valuation | Sweep:
+        """For the manifest."""
 
     @abstractmethod
     def dealer(self, host: str, played: Round | None) -> Dealer:

@@ -34,7 +34,7 @@ from variants.text import did_you_mean, excerpt, listed
 DEFAULT_MINUTES = 5.0
 HOOKS_FILE = "hooks.py"  # beside the proposals
 MOST_PROVED = 24  # candidates, for a short search of each
-_PROOF_NODES = 2_000  # for each game that there is time for: about a fifteenth of the time
+_WHOLE_PROOFS = 8  # more candidates share the nodes of so many
 _SAME_DEAL = 4  # games of self-play in a row, since a change of rules takes time
 _FEWEST_GAMES = 2  # of a candidate in each run
 _STEPS = [Step(kind="round", share=it) for it in (0.3, 0.2, 0.25, 0.25)]
@@ -109,11 +109,11 @@ class Sweeping(Design):
         self.steps, self.counts_choices = _WITH_FINALISTS if want else _STEPS, "varied" in want
         self.later_hosts = min(FINALISTS, len(self.entries)) if want else 0
 
-    def question(self, pool: Executor, games: float, listener: Listener) -> Sweep:
+    def question(self, pool: Executor, listener: Listener) -> Sweep:
         found = [it.candidate for it in self.entries]
         listener(Notice(f"Comparing {len(found):,} candidate{'s' * (len(found) > 1)}."))
-        nodes = min(round(_PROOF_NODES * games / len(found)), SHORT_NODES)
-        if nodes and len(found) <= MOST_PROVED:
+        nodes = min(_WHOLE_PROOFS * SHORT_NODES // len(found), SHORT_NODES)
+        if len(found) <= MOST_PROVED:
             alone = [it.alone(self.variant.name) for it in self.entries]
             proofs = {
                 index: pool.submit(short_proof, it, nodes)

@@ -87,7 +87,7 @@ class Valuing(Design):
         self.hosts = {dealer.variant.name: dealer.variant}
         self.identity = [dealer.variant.name, dealer.variant.digest, asked, armies]
 
-    def question(self, pool: Executor, games: float, listener: Listener) -> Valuation:
+    def question(self, pool: Executor, listener: Listener) -> Valuation:
         dealer = self._dealer
         return Valuation(
             kinds=[*dealer.kinds],
