@@ -17,7 +17,7 @@ from variants.schema import for_side
 from variants.text import excerpt, listed, read_text
 
 ALL = "all"
-_COLUMNS = ("fen", "start", "back_rank")  # of a CSV file, of which the first that it has is read
+_COLUMNS = ("fen", "back_rank", "start")  # of a CSV file, of which the first that it has is read
 
 
 class Start(NamedTuple):
@@ -86,14 +86,20 @@ def label_of(variant: Variant, start: Start) -> str:
 
 
 def _cells(text: str, path: Path) -> Iterator[str]:
-    """A cell for each line."""
-    lines = text.split("\n")
-    rows = csv.reader(lines, delimiter=max(",;\t", key=lines[0].count))
-    names = [it.strip().lower().replace(" ", "_") for it in next(rows)]
-    if (name := next((it for it in _COLUMNS if it in names), None)) is None:
+    """A cell for each line. It is empty down to the headings, which may stand below a title."""
+    column, delimiter = None, ","
+    for number, line in enumerate(text.split("\n"), 1):
+        delimiter = max(",;\t", key=line.count) if column is None else delimiter
+        try:
+            row = next(csv.reader([line], delimiter=delimiter))
+        except csv.Error as error:
+            raise StudyError(f"{path}, line {number}: {error}.") from None
+        yield "" if column is None else "".join(row[column : column + 1])
+        if column is None:
+            names = [it.strip().lower().replace(" ", "_") for it in row]
+            column = next((names.index(it) for it in _COLUMNS if it in names), None)
+    if column is None:
         raise StudyError(f"{path}, line 1: expected a column named {listed(_COLUMNS, 'or')}.")
-    yield ""
-    yield from ("".join(row[names.index(name) :][:1]) for row in rows)
 
 
 def _rows(fen: str) -> list[str]:

@@ -98,8 +98,10 @@ def test_starts_are_read_as_people_write_them(tmp_path):
         fen,
         "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1",
     ]
-    (path := tmp_path / "starts.csv").write_text("number;Back rank\n0;BBQNNRKR\n1;BBQNNRKK\n")
-    with pytest.raises(StudyError, match=r"line 3: .*BBQNNRKK.*has the pieces RNBQKBNR"):
+    (path := tmp_path / "starts.csv").write_text(
+        "Mine, new\nstart;Back rank\n0;BBQNNRKR\n1;BBQNNRKK\n"
+    )
+    with pytest.raises(StudyError, match=r"line 4: .*BBQNNRKK.*has the pieces RNBQKBNR"):
         entries("classical", starts=path)
 
 
