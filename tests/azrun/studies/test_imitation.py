@@ -5,6 +5,7 @@ import pytest
 
 import azrun
 import variants
+from analysis.pgn.sources import find_sources
 from azrun import StudyError
 from azrun.cli.main import main
 from azrun.events import Progress
@@ -14,6 +15,7 @@ from azrun.settings import StudySettings
 from azrun.store import shipped
 from azrun.store.files import load_arrays
 from azrun.store.manifest import read_manifest
+from azrun.studies.pgn_games import read_games
 from azrun.training.recorded import GameFile, hits
 
 GARDNER = variants.load("gardner")
@@ -69,6 +71,17 @@ def test_castling_promotion_and_a_draw_that_nobody_claimed():
     samples = network.samples_of(weights, [special, repeating])
     assert samples.outcomes[:, 1].tolist() == [0] * 3 + [1] * 8
     assert hits(network, weights, [special, repeating])[::2] == (11, 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("marseillais", "1. e4 e5,d5 2. d4,c4 0-1"), ("go", "1. P@e5 pass 0-1")]
+)
+def test_the_result_is_the_movers_in_long_turns_and_after_a_pass(tmp_path, name, text):
+    (path := tmp_path / "a.pgn").write_text(text)
+    network = network_for(variants.load(name), StudySettings(network={"width": 64}))
+    games = [*read_games(network.variant, find_sources([path]), print)]
+    samples = network.samples_of(network.start(0).weights, games)
+    assert samples.outcomes[:, 0].tolist() == ([1, -1] if name == "go" else [-1, 1, 1, -1, -1])
 
 
 def test_no_copy_of_an_unseen_game_is_learned(tmp_path):
