@@ -46,7 +46,7 @@ class Brief:
             [f"{it.text} ({it.interval})" if it.interval else it.text for it in row]
             for row in table.rows[:MOST_TEXT_ROWS]
         ]
-        if more := len(table.frame) - len(rows):
+        if (more := len(table.frame) - len(rows)) > 0:
             rows.append([f"({more:,} more)"] + [""] * (len(table.columns) - 1))
         return [[it.heading for it in table.columns], *rows]
 

@@ -113,6 +113,7 @@ def test_where_pawns_are_a_burden_no_value_is_claimed():
     brief = valuation.brief(simulated([0, 0, -0.5, -1]), ["pawn", "rook"], ["rook"], False, True)
     assert "one more pawn is a burden" in brief.answer[0]
     assert brief.files["values"]["pawns"].isna().all()
+    assert [it[0] for it in brief.as_text()] == ["Advantage", "pawn", "rook"]
 
 
 def test_the_command_plays_and_reports(tmp_path, capsys):
