@@ -8,10 +8,16 @@ import pandas as pd
 from azrun import shell
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice
+from azrun.games.game import CUT_OFF
 from azrun.measuring import method
 from azrun.store.experiment import Sweep, Valuation
 from azrun.store.folder import Study
-from azrun.studies.experiments.rounds import experiment_of, finished_games, of_candidates
+from azrun.studies.experiments.rounds import (
+    MOST_MINUTES,
+    experiment_of,
+    finished_games,
+    of_candidates,
+)
 from azrun.studies.running import Report
 from azrun.training.starts import parent_name
 from variants.schema import has_long_turns
@@ -42,9 +48,10 @@ def write_report(study: Study, listener: Listener) -> Report:
             candidates, screened, question.want, finalists, fresh, long_turns=is_long
         )
 
-    if (cut := float(games["white_score"].isna().mean())) > _MANY_CUT_OFF:
+    if (cut := float((games["termination"] == CUT_OFF).mean())) > _MANY_CUT_OFF:
         notes.append(f"{cut:.0%} of the games were cut off, and count as draws.")
-    again = [*shlex.split(study.manifest.command)[:-1], f"{4 * experiment.minutes:g}"]
+    longer = min(4 * experiment.minutes, MOST_MINUTES)
+    again = [*shlex.split(study.manifest.command)[:-1], f"{longer:g}"]
     brief = replace(
         brief,
         scope=f"{experiment.variant}: {len(games):,} games",
@@ -80,8 +87,7 @@ def _method(study: Study) -> dict[str, str]:
         ),
         "Games": (
             f"{said['Openings']} Then the best move after {measure.simulations} simulations is "
-            f"played. Of the games that become decided, {measure.finish_decided:.0%} are finished "
-            f"and stand for the rest. The seed is {manifest.settings.seed}."
+            f"played, to the end of the game. The seed is {manifest.settings.seed}."
         ),
         "Software": said["Software"],
     }

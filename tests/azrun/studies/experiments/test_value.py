@@ -57,6 +57,11 @@ def test_starts_are_evened_out_by_the_latest_values():
     assert abs(leads(played.worth)).mean() < 1 < 2 < abs(leads(weak_queen)).mean()
 
 
+def test_armies_of_different_sizes_are_shuffled_too():
+    variant = load_text('extends = "gardner"\nstart = "r1bqk/ppppp/5/PPPPP/RNBQK"', "odds")
+    assert dealer_of(variant, armies=True).variant.rules.shuffle == "independent"
+
+
 def test_without_pawns_the_least_mobile_piece_is_the_unit():
     variant = load_text('extends = "gardner"\nstart = "kn3/brq2/5/2QRB/3NK"', "no-pawns")
     dealer = dealer_of(variant)
@@ -89,7 +94,7 @@ def simulated(worth):
     cases = np.column_stack([np.ones(4000, int), random.integers(-1, 2, (4000, 3))])
     scores = random.binomial(2, expit(cases @ worth)) / 2
     games = {"case": cases.tolist(), "white_score": scores, "run": np.arange(4000) % 4}
-    return pd.DataFrame(games).assign(weight=1.0, forecast=np.nan, plies=1)
+    return pd.DataFrame(games)
 
 
 def test_an_army_is_told_apart_from_the_first_move():
@@ -108,6 +113,7 @@ def test_where_pawns_are_a_burden_no_value_is_claimed():
     brief = valuation.brief(simulated([0, 0, -0.5, -1]), ["pawn", "rook"], ["rook"], False, True)
     assert "one more pawn is a burden" in brief.answer[0]
     assert brief.files["values"]["pawns"].isna().all()
+    assert [it[0] for it in brief.as_text()] == ["Advantage", "pawn", "rook"]
 
 
 def test_the_command_plays_and_reports(tmp_path, capsys):
