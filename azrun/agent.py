@@ -49,7 +49,7 @@ class Agent:
                 self.search.run(board, free, False)
                 due, free = due - free, room + 1 - self.search.thin(int(_KEPT_SHARE * room))
             yield self._run(board, min(due, free), False)
-            if self.search.nodes[0]["proven"] or due > free:
+            if self.is_proven() or due > free:
                 return
             if not (free := free - due) and done + step < budget:
                 free = room + 1 - self.search.thin(int(_KEPT_SHARE * room))
@@ -57,6 +57,10 @@ class Agent:
     def limit_tree(self, simulations: int) -> None:
         """Have `ponder` hold no more than so many, and forget the least visited lines to go on."""
         self._room = simulations
+
+    def is_proven(self) -> bool:
+        """Whether the latest search proved its position's result."""
+        return bool(self.search.nodes[0]["proven"])
 
     def proven_moves(self) -> NDArray[np.bool_]:
         """For each of its root's moves, whether the latest search proved the result."""

@@ -42,6 +42,8 @@ def _typical_length(variant: Variant) -> float:
 def opening_player(agent: Agent, opening: OpeningSettings, simulations: int) -> Player:
     def by_visits(game: Game) -> Choice:
         thought = agent.think(game.board, simulations)
+        if agent.is_proven():
+            return Choice(thought.best, thought.value)
         (move,) = game.generator.choices(game.board.legal_moves, thought.visits.tolist())
         return Choice(move, thought.value)
 

@@ -159,7 +159,8 @@ def play_game(
             if is_broad:
                 move, value = _sound_move(tree, plan, known, path)
             elif ply < plan.opening_plies:
-                move = int64(tree.edges[_edge_by_visits(tree)].move)
+                if not tree.nodes[0].proven:  # a proof ends the search before its move has visits
+                    move = int64(tree.edges[_edge_by_visits(tree)].move)
             elif not is_decided:
                 lead, draw = -value if position.turn else value, float(tree.nodes[0].draw)
                 leaning, streak, is_decided = stopping.follow(leaning, streak, lead, draw)

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 import variants
-from azrun.games.openings import opening_plies
+from azrun.agent import Agent
+from azrun.games.game import Game
+from azrun.games.openings import opening_player, opening_plies
 from azrun.games.pairs import play_pairs
 from azrun.measuring.lines import Lines
 from azrun.measuring.plan import GAMES
@@ -15,6 +17,7 @@ from azrun.networks.samples import Samples
 from azrun.settings import LearnerSettings, NetworkSettings, OpeningSettings, SelfPlaySettings
 from azrun.workers.warmup import warm_up
 from tests.azrun.support.agents import measured
+from variants.loader import load_text
 
 NETWORK = NetworkSettings(width=64)
 SECOND_PROCESS = """
@@ -104,6 +107,15 @@ def test_measured_games_replay_and_differ(gardner, kind):
         assert board.outcome().white_score == game["white_score"]
         assert len(game["values"]) == game["plies"]
     assert len({game["moves"] for game in games}) > 6
+
+
+def test_an_opening_by_visits_takes_a_proven_win():
+    variant = load_text('extends = "classical"\nstart = "k7/8/1K6/8/8/8/8/7R w - - 0 1"', "mate")
+    weights, opening = learner.start(variant, NETWORK, 0).weights, OpeningSettings(kind="visits")
+    games = measured(GAMES, variant, weights, seeds(0, 12), opening, simulations=256)
+    assert {it["moves"] for it in games} == {"h1h8"}
+    player = opening_player(Agent(variant, weights), opening, 256)
+    assert {player(Game.seeded(variant, it)).move.uci() for it in range(12)} == {"h1h8"}
 
 
 def test_a_game_at_the_ply_limit_has_no_result(gardner):
