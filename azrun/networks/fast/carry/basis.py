@@ -15,6 +15,7 @@ from azrun.arrays import Arrays
 from azrun.kernel.jit import Floats
 from azrun.networks.fast.carry import places
 from azrun.networks.fast.kernel.features import HAND_ROWS, NEAR_ROWS, STATES
+from azrun.networks.fast.kernel.gradients import BIAS_GAIN
 from azrun.networks.fast.layout import layout_of
 from azrun.networks.fast.model import Model
 from azrun.networks.traits import Flags, Numbers, hats, traits_of
@@ -22,6 +23,8 @@ from variants import Variant
 from variants.compiler.forms import Form
 
 _CHECKS = (1, 2, 3, 5, 10)  # still to give
+# The bias of a pass, for a parent that never passed. The moves that it knows have logits below 0.
+_PASS = -16 / BIAS_GAIN
 _SMALL = 0.5  # the weight of what depends on the game, and of a piece's state
 
 
@@ -81,9 +84,15 @@ class Basis(NamedTuple):
     model: Model
     blocks: dict[str, Block]
 
+    def untaught(self) -> tuple[Floats, Floats]:
+        """The rows and numbers that no coefficient has a share in."""
+        rows, numbers = self.model.zeros()
+        numbers[self.model.number_places["other_biases"][:1]] = _PASS
+        return rows, numbers
+
     def project(self, coefficients: Arrays) -> tuple[Floats, Floats]:
         """The rows and numbers of a learner."""
-        parameters = self.model.zeros()
+        parameters = self.untaught()
         for block in self.blocks.values():
             terms = [it for it in block.common + block.special if it.game.any()]
             if parts := [it.project(coefficients[it.name]) for it in terms]:

@@ -24,7 +24,8 @@ def carry(
     what it knows of the new rules. What no trait explains stays with its piece and square.
     """
     old, new = (basis_of(it, weights["rows"].shape[1]) for it in (parent, variant))
-    learned, found = _shared_out(old, weights), new.model.zeros()
+    learned = _shared_out(old, weights)
+    found = new.model.zeros() if old.model.layout.others else new.untaught()
     if is_kin:
         base = _shared_out(old, generalist.weights(parent))
         learned = learned[0] - base[0], learned[1] - base[1]

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import variants
+from azrun.agent import Agent
 from azrun.games.pairs import play_pairs
 from azrun.networks.choice import check_weights, network_for
 from azrun.networks.fast import learner
@@ -128,3 +129,13 @@ def test_pulling_is_the_transpose_of_projecting():
         assert (term.project(coefficients) * values).sum() == pytest.approx(
             (coefficients[0] * term.pull(values)).sum()
         )
+
+
+@pytest.mark.parametrize("name", ["builtin:go", "janggi"])
+def test_an_agent_that_never_passed_seldom_does(name):
+    variant = variants.load(name)
+    board = variant.board()
+    passes = [it.is_pass for it in board.legal_moves]
+    assert any(passes)
+    for weights in (generalist.weights(variant), from_chess(variant)):
+        assert Agent(variant, weights).think(board, 0).priors[passes].sum() < 0.05
