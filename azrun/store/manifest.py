@@ -172,8 +172,8 @@ class Manifest(Settings):
     def outside_of(self, variant: str) -> str | None:
         """The other players' games that its agents have learned from, if any."""
         parent, pgn = self.rules[variant].parent, self.pgn
-        sources = parent and parent.outside, pgn and f"{pgn.games:,} games of {pgn.files}"
-        return " and ".join(filter(None, sources)) or None
+        own = f"{pgn.games:,} games of {pgn.files}" if pgn else None
+        return " and ".join(filter(None, (parent.outside if parent else None, own))) or None
 
     def settings_of(self, variant: str) -> StudySettings:
         """A network that grows from a trained agent keeps that agent's size, and learns gently."""

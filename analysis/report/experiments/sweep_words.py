@@ -86,7 +86,7 @@ def of_missed_wins(table: pd.DataFrame) -> list[str]:
     if not (scores < _CONVERTED).any():
         return []
     return [
-        f"With {_name(won.loc[scores.idxmin()].to_dict())} the winning side scores only "
+        f"With {_name(won.iloc[int(scores.argmin())].to_dict())} the winning side scores only "
         f"{wording.percent(scores.min(), 0)} in these games. So the computer players miss wins "
         "that take exact play, and other candidates may be less fair than they look."
     ]

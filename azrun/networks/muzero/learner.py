@@ -53,7 +53,8 @@ def losses(model: MuZero, samples: Samples, device: devices.Device) -> tuple[Ten
         with torch.autocast(device.where.type, device.learning):
             found, turns = unroll(model, rows, steps, device.layout)
     owner, step, action, share = moves.T
-    policy, is_legal = torch.zeros_like(found.policy), torch.zeros_like(found.policy, dtype=bool)  # type: ignore[call-overload]
+    policy = torch.zeros_like(found.policy)
+    is_legal = torch.zeros_like(policy, dtype=torch.bool)
     policy.index_put_((owner, step, action), share / CERTAIN, accumulate=True)
     is_legal[owner, step, action] = True
     return judge(found, turns, steps, policy, is_legal)
@@ -71,7 +72,7 @@ def unroll(
         states.append(model.turned(state, step[:, Column.NEW_MOVER] > 0))
         turns.append(turn)
     found = model.predict(torch.stack(states, 1).flatten(0, 1))
-    by_step = Prediction(*(it.unflatten(0, steps.shape[:2]) for it in found))
+    by_step = Prediction(*(torch.unflatten(it, 0, steps.shape[:2]) for it in found))
     return by_step, torch.stack(turns, 1).float()
 
 

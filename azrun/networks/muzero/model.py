@@ -95,7 +95,8 @@ class MuZero(Planar):
         return Prediction(policy, legal, outputs[:, :3], outputs[:, 3])
 
     def _image(self, state: Tensor) -> Tensor:
-        return state.unflatten(1, (self.planes.ranks, self.planes.files)).permute(0, 3, 1, 2)
+        board = self.planes.ranks, self.planes.files
+        return torch.unflatten(state, 1, board).permute(0, 3, 1, 2)
 
     def fold(self) -> Arrays:
         mark = np.array([WEIGHTS_VERSION, self.planes.history], np.int32)
