@@ -138,6 +138,7 @@ def test_it_plays_and_learns_classical_on_a_gpus_paths(monkeypatch, precision):
     agent = network.start(0)
     played = network.self_play(agent.weights, (), range(3))
     assert played.plies.tolist() == [6] * 3 and len(played.last_game.moves) == 6
+    played.samples.outcomes[..., : Column.ACTION] = 1, 0  # cut off, they held its own guesses
     before = network.learn(agent.state, played.samples.batches(8)[0], 1e-9)
     after = network.learn(agent.state, played.samples.take(np.tile(np.arange(8), 4)), 0.002)
     assert after.value_loss < before.value_loss
