@@ -13,6 +13,7 @@ from azrun.uci.turns import spell_turns
 from tests.analysis.pgn.test_pgn import game
 
 GAMES = int(os.environ.get("AZRUN_PGN_GAMES", "1"))  # of each variant
+PLIES = 60 if GAMES == 1 else 150  # pyffish is slow to spell a long game
 SHUFFLED = "bqnrkrnb/pppppppp/8/8/8/8/PPPPPPPP/BQNRKRNB w {} - 0 1"
 BISHOPS = "4k4/9/9/4p4/9/9/9/1B7/4K4[] w - - 0 1"
 # Its SAN tells two queens apart by the arrow, and names pieces that turn back in ways of its own.
@@ -37,7 +38,7 @@ def test_games_in_the_notations_of_pyffish_read_back(read, name):
         notations = []
     for seed in range(GAMES):
         board, chance, ours = variant.board(fen), random.Random(seed), []
-        while board.ply < 150 and not board.outcome():
+        while board.ply < PLIES and not board.outcome():
             ours.append(board.san_and_push(chance.choice(board.legal_moves)))
         while board.is_mid_turn() and not board.outcome():
             ours.append(board.san_and_push(chance.choice(board.legal_moves)))

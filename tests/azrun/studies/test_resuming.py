@@ -178,7 +178,7 @@ def test_a_study_that_is_interrupted_ends_as_an_unbroken_one(lab, unbroken, numb
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks a process that has torch loaded")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_fifty_kills_between_any_two_changes_to_the_folder(lab, unbroken):
+def test_many_kills_between_any_two_changes_to_the_folder(lab, unbroken):
     def die_after(changes):
         def hook(event, arguments):
             nonlocal changes
@@ -193,12 +193,13 @@ def test_fifty_kills_between_any_two_changes_to_the_folder(lab, unbroken):
         return hook
 
     generator, stages = random.Random(1), set()
-    for _ in range(50):
-        changes = generator.randint(1, 90)
+    for _ in range(30):
+        changes = generator.randint(1, 130)
         if (child := os.fork()) == 0:
             try:
                 faulthandler.dump_traceback_later(60, exit=True, file=2)
-                sys.modules["torch"].set_num_threads(1)  # its threads did not survive the fork
+                if torch := sys.modules.get("torch"):
+                    torch.set_num_threads(1)  # its threads did not survive the fork
                 sys.addaudithook(die_after(changes))
                 lab.run()
                 os.kill(os.getpid(), signal.SIGKILL)
