@@ -18,9 +18,7 @@ TRAINING_SHARE = 0.25  # of the first command's time
 FEWEST_GAMES, MOST_GAMES = 10, 20_000  # for each run, in one command
 _REPORT_SECONDS = 15  # and the start of the process
 _PROBE_SECONDS = 0.8
-_POSITION_SIMULATIONS = (
-    45  # of a measured game's, that take as long as a position to play and learn
-)
+_POSITION_SIMULATIONS = 30  # of a measured game, that take as long as a position to play and learn
 _OVERHEAD = 1.25  # the other measures, files, and workers that wait
 
 

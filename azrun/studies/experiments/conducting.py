@@ -37,7 +37,7 @@ from azrun.training import job as training
 from azrun.workers.scheduler import Job, Scheduler, Steps
 
 MOST_GAMES = 250_000  # for each run, in one round
-TRAINING_SHARE = 0.3  # of the first command's time
+TRAINING_SHARES = 0.3, 0.8  # of the first command's time, at least and at most
 SETTINGS = {
     "training": {
         **{"start": "best", "scratch_positions": 0},
@@ -99,6 +99,12 @@ def conduct(design: Design, reference: str, options: Options) -> Report:
         return reporting.write_report(study, listener)
 
 
+def training_seconds(left: float, for_games: float) -> float:
+    """What the games do not need goes to the agents, whose faults no number of games can mend."""
+    least, most = (share * left for share in TRAINING_SHARES)
+    return min(max(left - for_games, least), most)
+
+
 def _folder(design: Design, digest: str, out: PathLike | None) -> Path:
     """By default, the first of the variant's folders that is free or has this very question."""
     if out is not None:
@@ -131,7 +137,8 @@ class _Conductor:
         question = design.question(self.pool, self.listener)
 
         agents = design.runs * (len(design.hosts) + design.later_hosts)
-        positions = TRAINING_SHARE * allowed.left() / agents / cost.position
+        seconds = training_seconds(allowed.left(), design.enough_games * cost.game)
+        positions = seconds / agents / cost.position
         budget = {"runs": design.runs, "positions": max(round(positions), 4 * FEWEST_POSITIONS)}
         settings = settings.model_copy(
             update={"training": settings.training.model_copy(update=budget)}

@@ -1,5 +1,6 @@
 """What a valuation or a sweep must tell the code that conducts it."""
 
+import math
 from abc import ABC, abstractmethod
 from concurrent.futures import Executor
 from typing import ClassVar
@@ -22,6 +23,7 @@ class Design(ABC):
     identity: object  # as JSON: all that the answer depends on
     steps: list[Step]
     later_hosts = 0  # finalists, whose training must be left time for
+    enough_games = math.inf  # beyond which the agents' spread, not the games', limits the answer
     counts_choices = False
 
     @abstractmethod

@@ -37,6 +37,7 @@ MOST_PROVED = 24  # candidates, for a short search of each
 _WHOLE_PROOFS = 8  # more candidates share the nodes of so many
 _SAME_DEAL = 4  # games of self-play in a row, since a change of rules takes time
 _FEWEST_GAMES = 2  # of a candidate in each run
+_ENOUGH_GAMES = 1000  # of a candidate, on average: ± 3 points, and contenders get more
 _STEPS = [Step(kind="round", share=it) for it in (0.3, 0.2, 0.25, 0.25)]
 _WITH_FINALISTS = [
     *(Step(kind="round", share=it) for it in (0.2, 0.15, 0.15)),
@@ -108,6 +109,7 @@ class Sweeping(Design):
         ]
         self.steps, self.counts_choices = _WITH_FINALISTS if want else _STEPS, "varied" in want
         self.later_hosts = min(FINALISTS, len(self.entries)) if want else 0
+        self.enough_games = _ENOUGH_GAMES * (len(self.entries) + self.later_hosts)
 
     def question(self, pool: Executor, listener: Listener) -> Sweep:
         found = [it.candidate for it in self.entries]

@@ -11,7 +11,8 @@ from azrun.measuring import dealt
 from azrun.networks.choice import network_for
 from azrun.settings import StudySettings
 from azrun.store.manifest import read_manifest
-from azrun.studies.experiments import keys
+from azrun.studies import sizing
+from azrun.studies.experiments import conducting, keys
 from azrun.studies.experiments.entries import entries_of
 from azrun.studies.experiments.sweeping import AtRandom
 from variants import VariantError, load
@@ -243,3 +244,19 @@ def test_a_forced_win_ranks_last_and_only_more_minutes_add_games(tmp_path):
     assert sweep(**asked).summary["games"].sum() == games
     assert sweep(**asked, minutes=10).summary["games"].sum() == 2 * games
     assert read_manifest(tmp_path / "out").command.endswith("--minutes 10")
+
+
+def test_time_that_few_candidates_do_not_need_goes_to_training(tmp_path, monkeypatch):
+    def positions(counts, seconds_a_game):
+        def plan(_, settings, *rest):
+            raise LookupError(settings.training.positions)
+
+        cost = sizing.Cost(1e-4, seconds_a_game)
+        monkeypatch.setattr(sizing, "costs", lambda it, *_: dict.fromkeys(it, cost))
+        monkeypatch.setattr(conducting._Conductor, "_plan", plan)
+        with pytest.raises(LookupError) as planned:
+            sweep(tmp_path, settings={PAWNS: counts}, want=())
+        return planned.value.args[0]
+
+    assert positions([3, 4], 1e-6) > positions([3, 4], 1) > positions([3, 4, 5], 1)
+    assert positions([3, 4], 100) == positions([3, 4, 5], 100) > 1e6
