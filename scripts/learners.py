@@ -33,7 +33,7 @@ from azrun.workers.scheduler import Steps, run_here
 
 GAME = variants.load("connect-four")
 KEY = (0, GAME.name, 1)  # that of a study's first run
-SIMULATIONS, PAIRS, TEACHER_GAMES = 200, 30, 3000
+SIMULATIONS, PAIRS, TEACHER_GAMES = 200, 50, 20_000
 GROWTH = 4  # of the times at which networks are kept
 
 
@@ -92,10 +92,10 @@ def draw(curves: dict[str, dict[float, float]]) -> str:
 
 def main(folder: Path, figure: Path) -> None:
     learners = {
-        "Default": (StudySettings(), 400_000, 1),
-        "From games": (imitation.for_games(imitation.SETTINGS, 0), 300_000, 1),
-        "REINFORCE": (read_study_file("reinforce").settings, 3_000_000, 1),
-        "ResNet": (read_study_file(PRESETS / "resnet" / "connect-four.toml").settings, 12_000, 15),
+        "Default": (StudySettings(), 2_500_000, 1),
+        "From games": (imitation.for_games(imitation.SETTINGS, 0), 2_500_000, 1),
+        "REINFORCE": (read_study_file("reinforce").settings, 7_000_000, 1),
+        "ResNet": (read_study_file(PRESETS / "resnet" / "connect-four.toml").settings, 150_000, 4),
         "MuZero": (read_study_file("muzero").settings, 240_000, 30),
     }
     curves = {}

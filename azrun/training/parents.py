@@ -76,7 +76,8 @@ class Parents:
             if (kind := found[0].network.kind) != self.settings.network.kind:
                 raise StudyError(
                     f"The agents of {self.source} are {NETWORKS[kind].name}s, and these settings "
-                    f'are not. Use a preset or a study file with network.kind = "{kind}".'
+                    "are not. They can start `azrun train` or `azrun study`, with a preset or a "
+                    f'study file that has network.kind = "{kind}".'
                 )
             return found
         last = [self.revisions[variant.name]] if variant.name in self.revisions else []
