@@ -1,6 +1,7 @@
 """The answer of a sweep, in sentences. Tables are those of `Standings`, with a `label`."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -38,8 +39,10 @@ def of_curve(table: pd.DataFrame, key: str, fair: Crossing) -> list[str]:
     }[fair.kind]
     ends = (f"{wording.percent(it['white_score'], 0)} at {it[key]:g}" for it in (first, last))
     nearest = f"The nearest to even is {fairest[key]:g}, where {_figures(fairest, ['fair'])}."
+    gaps = [(a[key], b[key]) for a, b in pairwise(rows) if a[key] < fair.low <= fair.high < b[key]]
     return [
         said,
+        *(f"That assumes a steady change between {a:g} and {b:g}." for a, b in gaps),
         f"In these games White scores {listed(ends)}.",
         *[nearest] * (fair.kind != "flat"),
     ]

@@ -73,8 +73,9 @@ def brief(
 
 
 def _percent(score: Interval) -> str:
-    low, high = (wording.number(100 * it, 0) for it in score[1:])
-    return f"{wording.percent(score.estimate, 0)} ({low} to {high})"
+    digits = int(score.high - score.low < 0.02)
+    low, high = (wording.number(100 * it, digits) for it in score[1:])
+    return f"{wording.percent(score.estimate, digits)} ({low} to {high})"
 
 
 def _range(found: Interval) -> str:

@@ -260,3 +260,8 @@ def test_time_that_few_candidates_do_not_need_goes_to_training(tmp_path, monkeyp
 
     assert positions([3, 4], 1e-6) > positions([3, 4], 1) > positions([3, 4, 5], 1)
     assert positions([3, 4], 100) == positions([3, 4, 5], 100) > 1e6
+
+
+def test_a_fair_value_that_lies_between_those_played_is_said_to_be_a_guess():
+    assert "steady change between 1 and 2." in page_of([0.2, 0.8, 0.9], [0, 0, 0]).answer[1]
+    assert "steady" not in " ".join(page_of([0.2, 0.5, 0.8], [0, 0, 0]).answer)
