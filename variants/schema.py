@@ -235,6 +235,10 @@ class Rules(Section):
     bonus: Points | BySide[Points] = 0
     draws: Result = "draw"  # what every draw counts as: "black-wins" gives draw odds
 
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        """As JSON, since pickle cannot find a class such as `BySide[bool]` by its name."""
+        return Rules.model_validate_json, (self.model_dump_json(),)
+
 
 def for_either(value: object) -> bool:
     """Whether a rule is on for at least one side."""

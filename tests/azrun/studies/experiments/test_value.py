@@ -1,5 +1,6 @@
 """`azrun value`."""
 
+import pickle
 from collections import Counter
 
 import numpy as np
@@ -127,3 +128,9 @@ def test_the_command_plays_and_reports(tmp_path, capsys):
     assert "A side with one pawn more scores" in capsys.readouterr().out
     assert "gardner: 240 games" in (tmp_path / "report" / "index.html").read_text()
     assert [(it.stage, it.games) for it in azrun.status(tmp_path).runs] == [("done", 120)] * 2
+
+
+def test_deals_reach_a_worker_when_the_rules_differ_by_side():
+    text = 'extends = "gardner"\npieces.pawn.promotes_to = { white = ["queen"], black = ["rook"] }'
+    dealer = dealer_of(load_text(text, "uneven.toml"), armies=True)
+    assert pickle.loads(pickle.dumps(dealer))((0,), 3) == dealer((0,), 3)
