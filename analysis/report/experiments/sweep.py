@@ -118,7 +118,8 @@ def _with_proposals(
     ]
     file = _for_file(ranked, keys).assign(file=[it.path for it in proposals])
     reading = "Fresh games by agents of their own, so the luck that picked them is gone."
-    of_curve = plain.answer[:1] if len(plain.files["fair"]) == 1 else []
+    first, has_curve = plain.answer[0], len(plain.files["fair"]) == 1
+    of_curve = [f"By the earlier games, {first[0].lower()}{first[1:]}"] * has_curve
     return replace(
         plain,
         answer=[*sweep_words.of_proposals(ranked, table, want), *of_curve],
