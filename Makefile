@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 TOOLS := .venv/test-tools
-PIP := $(BIN)/python -m pip install --quiet --constraint requirements.lock
+PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint requirements.lock
 
 .PHONY: install study test lint kernels lock
 
@@ -20,10 +20,11 @@ $(TOOLS): $(INSTALLED)
 study: install
 	$(BIN)/azrun study quick
 
-# The kernels are compiled first, so that the test processes do not each compile them.
-test: $(TOOLS)
+# The kernels are compiled first, so that the test processes do not each compile them. The files
+# keep their order, which ends in quick ones, so that no process is left alone with a slow one.
+test: $(INSTALLED)
 	$(MAKE) --no-print-directory --jobs=2 lint kernels
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
 lint: $(TOOLS)
 	$(BIN)/ruff check .

@@ -13,9 +13,7 @@ from variants.language import reader
 from variants.language.guesses import LACKING_VARIANTS
 
 SAMPLES = Path(__file__).with_name("samples.ini")
-OUTSIDE = Path(
-    os.environ.get("AZRUN_OUTSIDE", Path(__file__).parents[4] / "shared" / "outside"), "ini"
-)
+OUTSIDE = Path(os.environ.get("AZRUN_OUTSIDE", "outside"), "ini")
 # Games for each variant. From 2 up, they are also longer and are compared more often.
 GAMES = int(os.environ.get("AZRUN_INI_GAMES", "1"))
 SHUFFLING = (0.0, 0.6, 0.0, 0.3)
