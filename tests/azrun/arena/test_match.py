@@ -171,6 +171,7 @@ def test_an_engine_is_checked_before_any_game(cli, faulty, setting, option, mess
     assert message in err
 
 
+@pytest.mark.slow
 def test_no_engine_outlives_a_match_that_is_killed(faulty, tmp_path):
     command = [sys.executable, "-m", "azrun", "match", faulty("sleep 300"), "random", "--workers=1"]
     with subprocess.Popen(command, cwd=Path(azrun.__file__).parents[1]) as match:

@@ -144,6 +144,7 @@ def short_benchmark(monkeypatch):
     monkeypatch.setattr(benchmark, "MEASURED", benchmark.MEASURED | {"games": 1, "lines": 0})
 
 
+@pytest.mark.slow
 def test_the_benchmark_reads_stockfishs_own_figure(cli, tmp_path, short_benchmark):
     if (stockfish := benchmark._find_stockfish(None)) is None:
         pytest.skip("Stockfish is not installed")

@@ -108,6 +108,7 @@ def test_a_run_that_had_a_parent_is_counted_from_its_own_start(app, server, lab)
     shutil.rmtree(folder)
 
 
+@pytest.mark.slow
 def test_the_page_is_served_and_true_during_a_real_first_compile(app, tmp_path):
     cache, awaited = tmp_path / "cache", tmp_path / "study"
     with serving(tmp_path, awaited, "--allow-host", "lab.example", AZRUN_CACHE=str(cache)) as cold:

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from azrun.web.workspace.folder import OFF
@@ -26,6 +27,7 @@ def stamps(folder):
     return {it: it.stat().st_mtime_ns for it in folder.rglob("*") if it.name != ".azrun.lock"}
 
 
+@pytest.mark.slow
 def test_the_whole_loop_from_a_drawn_piece_to_a_second_revision(app, server, study):
     page, untouched = app.page, stamps(study.folder)
     app.design("camels", GARDNER)

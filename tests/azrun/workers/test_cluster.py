@@ -154,6 +154,7 @@ def test_rule_files_and_hooks_travel_and_the_tables_equal_a_local_runs(lab, shar
 
 
 @pytest.mark.usefixtures("no_report")
+@pytest.mark.slow
 def test_a_driver_that_is_killed_resumes(lab, unbroken, shared):
     command = [sys.executable, "-m", "azrun", "study", lab.file(), "--out", lab.out]
     with subprocess.Popen([*command, "--scheduler", shared.scheduler_address]) as driver:
@@ -223,6 +224,7 @@ def test_adding_a_worker_and_killing_one_change_nothing(lab, unbroken, shared):
 
 
 @pytest.mark.usefixtures("no_kernels")
+@pytest.mark.slow
 def test_threads_get_processes_of_their_own_and_tasks_can_be_moved_and_cancelled(bare):
     started = []
 
@@ -285,6 +287,7 @@ def test_other_libraries_are_named():
 
 
 @pytest.mark.usefixtures("no_kernels", "no_report")
+@pytest.mark.slow
 def test_a_lost_scheduler_fails_no_run_and_the_study_resumes(lab, unbroken, bare):
     bare.worker()
     with pytest.raises(StudyError, match=r"scheduler at .* was lost\. .* run the command again"):
