@@ -37,6 +37,7 @@ SETTINGS = StudySettings(
 )
 POSITIONS = 4_000  # of each rule set, in a generation
 LIFE = 16  # generations for which a rule set stays in play
+STATE = "state.safetensors"
 
 
 @dataclass
@@ -74,14 +75,18 @@ def seatings(families: list[str], first: int) -> Iterator[list[Seat]]:
         yield list(seats.values())
 
 
+def begin(path: Path, goes_on: bool) -> None:
+    """From the first chess agent; or from the package's generalist, with rule sets new to it."""
+    if goes_on:
+        arrays, played = generalist.unpacked(generalist.PATH)
+    else:
+        arrays, played = fitting.coefficients_of(shipped.rules(), shipped.runs()[0].weights()), 0
+    save_arrays(path, arrays, {"generation": played // POSITIONS, "positions": played})
+
+
 def train(folder: Path, total: int, rate: float, families: list[str], pool: Executor) -> None:
     """While the workers play one generation, this process learns from the one before."""
-    path = folder / "state.safetensors"
-    if path.exists():
-        arrays, done = load_arrays(path)
-    else:
-        arrays = fitting.coefficients_of(shipped.rules(), shipped.runs()[0].weights())
-        done = {"generation": 0, "positions": 0}
+    arrays, done = load_arrays(path := folder / STATE)
     learner = Learner({name: it.copy() for name, it in arrays.items()})
     playing: list[tuple[Seat, Future[Samples]]] = []
     for seats in seatings(families, done["generation"]):
@@ -118,15 +123,18 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=1.4e-4)
     parser.add_argument("--families", nargs="+", choices=names, default=names)
     parser.add_argument("--workers", type=int)
+    parser.add_argument("--go-on", action="store_true", help="from the package's generalist")
     parser.add_argument("--ship", action="store_true", help="replace the package's generalist")
     given = parser.parse_args()
 
     from scripts.generalist import __main__ as importable  # so that the workers can find `play`
 
     warm_up()
+    if not (state := given.folder / STATE).exists():
+        begin(state, given.go_on)
     with WorkerPool(count_workers(given.workers)) as pool:
         importable.train(given.folder, given.positions, given.rate, given.families, pool)
-    arrays, done = load_arrays(given.folder / "state.safetensors")
+    arrays, done = load_arrays(state)
     path = generalist.PATH if given.ship else given.folder / generalist.PATH.name
     write_atomically(path, generalist.packed(Learner(arrays).coefficients, done["positions"]))
     print(path)

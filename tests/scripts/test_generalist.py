@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from azrun.networks.fast.carry import fitting
+from azrun.networks.fast.carry import fitting, generalist
 from azrun.networks.fast.carry.basis import basis_of
 from azrun.store import shipped
 from scripts.generalist import __main__ as training
@@ -35,7 +35,17 @@ def test_steps_lower_the_loss_of_a_new_game():
 
 
 def test_training_resumes(tmp_path):
+    training.begin(tmp_path / training.STATE, goes_on=False)
     for total in (1, 6000):
         training.train(tmp_path, total, 1e-4, ["race"], InThisProcess(1))
     assert (tmp_path / "log.jsonl").read_text().count('"generation": 2,') == 1
     assert training.load_arrays(tmp_path / "state.safetensors")[1]["positions"] >= 6000
+
+
+def test_training_goes_on_from_what_the_package_plays(tmp_path):
+    training.begin(tmp_path / training.STATE, goes_on=True)
+    arrays, done = training.load_arrays(tmp_path / training.STATE)
+    variant = mixes.generate(mixes.drops, 0)
+    found = Learner(arrays).project(basis_of(variant, generalist.WIDTH))
+    assert all(map(np.array_equal, found, generalist.parameters(variant)))
+    assert done["positions"] > 10**7

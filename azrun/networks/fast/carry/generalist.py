@@ -52,6 +52,13 @@ def packed(coefficients: Arrays, played: int) -> bytes:
     return bytes(save(arrays))
 
 
+def unpacked(path: Path) -> tuple[Arrays, int]:
+    """What `packed` was given, but for rounding."""
+    stored = _stored(path)
+    names = (name for name in stored if name + _SCALE in stored)
+    return {it: stored[it] * stored[it + _SCALE] for it in names}, int(stored["positions"][0])
+
+
 @cache
 def _stored(path: Path) -> Arrays:
     return dict(load_file(path))
