@@ -6,8 +6,8 @@ python scripts/interval_coverage.py [STUDIES] [--only runs|edges|stopping]
 import argparse
 from dataclasses import replace
 
-from analysis.measures.calibration import Scenario, simulate, simulate_even, simulate_lengths
-from analysis.measures.stopping_calibration import Stopping, simulate_stopping
+from analysis.calibration.intervals import Scenario, simulate, simulate_even, simulate_lengths
+from analysis.calibration.stopping import Stopping, simulate_stopping
 
 BASE = Scenario(runs=2)
 WORLDS = {

@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 from analysis import AnalysisError, null_studies, summarise
+from analysis.calibration.stopping import Stopping, simulate_stopping
 from analysis.findings import Findings
 from analysis.measures import openings
 from analysis.measures.endings import endings
 from analysis.measures.outcomes import is_draw, rates
 from analysis.measures.stopping import result_means
-from analysis.measures.stopping_calibration import Stopping, simulate_stopping
 from analysis.report.trust import checks
 from analysis.statistics.estimates import Estimates, run_means
 from analysis.statistics.scales import Scale

@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 from analysis import answer, summarise, verdicts
+from analysis.calibration.intervals import Scenario, simulate, simulate_even, simulate_lengths
 from analysis.findings import Findings
-from analysis.measures.calibration import Scenario, simulate, simulate_even, simulate_lengths
 from analysis.measures.outcomes import pairwise
 from analysis.report.trust import checks
 from analysis.statistics.estimates import Estimates

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from analysis import AnalysisError, null_studies
-from analysis.measures.calibration import Scenario, simulate
+from analysis.calibration.intervals import Scenario, simulate
 from analysis.statistics import dunnett
 from analysis.statistics.estimates import Estimates
 from analysis.statistics.scales import Scale

@@ -1,0 +1,1 @@
+"""Checks on the statistics themselves, by studies whose truth is known."""
