@@ -23,8 +23,9 @@ from variants import Variant
 from variants.compiler.forms import Form
 
 _CHECKS = (1, 2, 3, 5, 10)  # still to give
-# The bias of a pass, for a parent that never passed. The moves that it knows have logits below 0.
-_PASS = -16 / BIAS_GAIN
+# The bias of a pass, for a parent that never passed: a little below the logits of the moves that it
+# knows. Nothing in training holds their level, so a new generalist may need another.
+_PASS, _GENERALISTS_PASS = -16 / BIAS_GAIN, -44 / BIAS_GAIN
 _SMALL = 0.5  # the weight of what depends on the game, and of a piece's state
 
 
@@ -84,15 +85,15 @@ class Basis(NamedTuple):
     model: Model
     blocks: dict[str, Block]
 
-    def untaught(self) -> tuple[Floats, Floats]:
+    def untaught(self, passing: float = _PASS) -> tuple[Floats, Floats]:
         """The rows and numbers that no coefficient has a share in."""
         rows, numbers = self.model.zeros()
-        numbers[self.model.number_places["other_biases"][:1]] = _PASS
+        numbers[self.model.number_places["other_biases"][:1]] = passing
         return rows, numbers
 
     def project(self, coefficients: Arrays) -> tuple[Floats, Floats]:
         """The rows and numbers of a learner."""
-        parameters = self.untaught()
+        parameters = self.untaught(_GENERALISTS_PASS)
         for block in self.blocks.values():
             terms = [it for it in block.common + block.special if it.game.any()]
             if parts := [it.project(coefficients[it.name]) for it in terms]:
