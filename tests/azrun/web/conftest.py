@@ -10,6 +10,11 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 REFUSED = "status of 400|ERR_FAILED"  # the browser logs these, and the page explains them
+_BOX = """selector => {
+    const element = document.querySelector(selector);
+    element.scrollIntoViewIfNeeded();
+    return element.getBoundingClientRect().toJSON();
+}"""
 expect.set_options(timeout=60_000)
 
 
@@ -54,8 +59,9 @@ class Visitor:
         return self(f'main:not([hidden]) [data-name="{name}"]')
 
     def centre(self, selector):
-        self(selector).scroll_into_view_if_needed()
-        box = self(selector).bounding_box()
+        """Found and measured in one step, since the page may draw the board anew at any time."""
+        self(selector).wait_for()
+        box = self.page.evaluate(_BOX, selector)
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def click(self, *names, tap=False):
