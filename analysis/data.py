@@ -86,6 +86,7 @@ class StudyData:
     whose name they have. `focus` is a revision and the one before it, with which the answer then
     begins. `sharpen` is the command that adds games, if that is not `command` with more `--runs`;
     `seconds_a_run` is how long the user waits for one more run of one variant.
+    `positions` is each run's training, if starts and openings are like those of the atlas.
     """
 
     variants: Mapping[str, Variant]
@@ -119,6 +120,7 @@ class StudyData:
     focus: tuple[str, str] | None = None
     sharpen: str = ""
     seconds_a_run: float | None = None
+    positions: int | None = None
 
     def __post_init__(self) -> None:
         if self.games.empty:

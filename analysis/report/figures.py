@@ -49,18 +49,18 @@ _PERCENT = FuncFormatter(lambda value, _: f"{round(100 * value, 6):g}%" if value
 
 
 @contextmanager
-def _figure(height: float, *, by_hand: bool = False) -> Iterator[Figure]:
+def _figure(height: float, width: float = WIDTH, *, by_hand: bool = False) -> Iterator[Figure]:
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         # Text stays text in the SVG, so the reader's fonts draw what ours lack.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(WIDTH, height), layout=None if by_hand else "constrained")
+        figure = Figure(figsize=(width, height), layout=None if by_hand else "constrained")
         FigureCanvasAgg(figure)
         yield figure
 
 
 @contextmanager
-def panel(height: float) -> Iterator[Axes]:
-    with _figure(height) as figure:
+def panel(height: float, width: float = WIDTH) -> Iterator[Axes]:
+    with _figure(height, width) as figure:
         yield figure.subplots()
 
 

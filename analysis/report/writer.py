@@ -23,6 +23,7 @@ from analysis.report import (
     values,
     viewer,
 )
+from analysis.report.atlas import section as atlas
 from analysis.report.blocks import (
     Block,
     Column,
@@ -50,6 +51,7 @@ from analysis.verdict.settling import step
 GENERATOR = '<meta name="generator" content="azrun report 1">'
 _SECTIONS: dict[str, tuple[str, Callable[[Findings, Painter], Iterator[Block]]]] = {
     "balance": ("Balance", balance.balance),
+    "atlas": (atlas.TITLE, atlas.atlas),
     "holds": ("Does it hold?", balance.robustness),
     "new-rule": ("The new rule", new_rule.new_rule),
     "openings": ("Openings", opening.opening),

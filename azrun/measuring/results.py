@@ -15,9 +15,11 @@ from azrun.measuring import method
 from azrun.measuring.games import WINNING_PIECES
 from azrun.measuring.plan import measurements
 from azrun.measuring.table import Measurement
+from azrun.store import shipped
 from azrun.store.files import read_lines
 from azrun.store.folder import Study
 from azrun.store.runs import Run
+from azrun.training.candidates import CHESS, GENERALIST
 from azrun.training.starts import parent_name
 from variants.text import listed
 
@@ -71,7 +73,19 @@ def gather(study: Study) -> StudyData:
         focus=(tried[-1], tried[-2]) if len(tried) > 1 else None,
         sharpen=manifest.typed if manifest.revisions else "",
         seconds_a_run=_seconds_a_run(study),
+        positions=settings.training.positions if _is_like_the_atlas(study) else None,
         **tables,
+    )
+
+
+def _is_like_the_atlas(study: Study) -> bool:
+    """A folder's agents may have had any amount of training, but a revision's is counted."""
+    settings, parents = study.settings, (study.manifest.rules[it].parent for it in study.variants)
+    return (
+        (settings.training.start, settings.opening.kind) == ("best", "visits")
+        and shipped.are_of_kind(settings)
+        and not study.manifest.pgn
+        and all(it.name in (GENERALIST, CHESS) or it.positions for it in parents if it)
     )
 
 

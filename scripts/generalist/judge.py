@@ -16,18 +16,21 @@ from azrun.store.agents import find_agent
 from azrun.store.manifest import read_manifest
 from azrun.training.starts import parent_name
 from scripts.generalist.mixes import held_out
+from variants import Variant
 
 GAMES, SIMULATIONS = 200, 64
 STARTS = {"scratch": 3_000_000, "best": 300_000}
 UNMEASURED = {"games": 1, "lines": 0, "sound_lines": 0, "best_play_simulations": 0}
 
 
-def train(folder: Path, start: str, workers: int | None) -> None:
-    training = {"runs": 1, "start": start, "positions": STARTS[start], "scratch_positions": 0}
-    settings = {"training": training, "measure": UNMEASURED, "health": {"games": 0}}
-    folder.mkdir(parents=True, exist_ok=True)
-    (file := folder / f"{start}.toml").write_text(tomli_w.dumps(settings))
-    azrun.study(file, out=folder / start, variants=held_out(), baseline="none", workers=workers)
+def train(
+    folder: Path, training: dict[str, object], variants: list[Variant], workers: int | None
+) -> None:
+    """One run of each. Its study file is left beside the folder."""
+    settings = {"training": training | {"runs": 1}, "measure": UNMEASURED, "health": {"games": 0}}
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    (file := folder.with_suffix(".toml")).write_text(tomli_w.dumps(settings))
+    azrun.study(file, out=folder, variants=variants, baseline="none", workers=workers)
 
 
 def main() -> None:
@@ -35,8 +38,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
-    for start in STARTS:
-        train(given.folder, start, given.workers)
+    for start, positions in STARTS.items():
+        training = {"start": start, "positions": positions, "scratch_positions": 0}
+        train(given.folder / start, training, held_out(), given.workers)
 
     scores, seeds = [], seeds_for(("held out",), range(GAMES))
     for variant in held_out():

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from scripts.reference.figure import draw_differences
 from scripts.reference.page import FOLDER, filled
-from scripts.reference.tables import SCRATCH, headline
+from scripts.reference.tables import SCRATCH, TABLES, headline
 
 
 def publish(report: Path, target: Path, names: Sequence[str | Path]) -> None:
@@ -42,7 +42,8 @@ def main() -> None:
         names = ["summary.csv", "tables/new-rule.csv"]
         publish(options.from_scratch / "report", FOLDER / SCRATCH, names)
     (FOLDER / "draws.svg").write_text(draw_differences(headline(FOLDER)), encoding="utf-8")
-    (FOLDER / "README.md").write_text(filled(FOLDER), encoding="utf-8")
+    page = FOLDER / "README.md"
+    page.write_text(filled(page, TABLES), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -61,11 +61,13 @@ def rank_correlation(rows: pd.DataFrame, measure: str) -> Correlation:
     )
     drawn = stats.pearsonr(*ranks, axis=1).statistic
     low, high = np.quantile(drawn, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
-
-    # Fisher's transform, with Bonett and Wright's variance for ranks.
-    centre = math.atanh(np.clip(estimate, -0.999, 0.999))
-    reach = _Z * math.sqrt((1 + estimate**2 / 2) / (len(rows) - 3))
     return Correlation(
-        Interval(estimate, float(low), float(high)),
-        Interval(estimate, math.tanh(centre - reach), math.tanh(centre + reach)),
+        Interval(estimate, float(low), float(high)), among_samples(estimate, len(rows))
     )
+
+
+def among_samples(correlation: float, size: int) -> Interval:
+    """Fisher's transform, with Bonett and Wright's variance for ranks."""
+    centre = math.atanh(np.clip(correlation, -0.999, 0.999))
+    reach = _Z * math.sqrt((1 + correlation**2 / 2) / (size - 3))
+    return Interval(correlation, math.tanh(centre - reach), math.tanh(centre + reach))

@@ -30,12 +30,12 @@ def headline(folder: Path) -> pd.DataFrame:
     return summary[summary["headline"]]
 
 
-def _markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = ["| " + " | ".join(map(str, row)) + " |" for row in (header, *rows)]
     return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
 
 
-def _ranged(value: Interval | Difference, style: Callable[[float], str]) -> str:
+def ranged(value: Interval | Difference, style: Callable[[float], str]) -> str:
     if pd.isna(value.estimate):
         return MISSING
     ends = (style(end).removesuffix("%") for end in (value.low, value.high))
@@ -43,7 +43,7 @@ def _ranged(value: Interval | Difference, style: Callable[[float], str]) -> str:
 
 
 def _change(value: Difference) -> str:
-    text = _ranged(value, points)
+    text = ranged(value, points)
     return f"**{text}**" if value.found else text
 
 
@@ -52,12 +52,12 @@ def _outcomes(folder: Path, measure: str) -> str:
     for name, row in headline(folder).iterrows():
         ours, theirs = difference(row, measure), paper.difference(name)
         verdict = MISSING if name == quoted.BASELINE else standing(ours, theirs)
-        level = _ranged(interval(row, measure), percent)
+        level = ranged(interval(row, measure), percent)
         rows.append(
             (name, level, percent(paper.mean(name)), _change(ours), _change(theirs), verdict)
         )
     header = ("Rules", "Ours", "Quoted", "Our difference", "Quoted difference", "The difference is")
-    return _markdown(header, rows)
+    return markdown(header, rows)
 
 
 def _rungs(folder: Path) -> dict[Budget, pd.DataFrame]:
@@ -73,7 +73,7 @@ def _correlations(folder: Path) -> str:
                 ends = (f"{_fine(it.low)} to {_fine(it.high)}" for it in (measured, sampled))
                 rows.append((label, budget.label, _fine(measured.estimate), *ends))
     header = ("Measure", "Simulations", "Correlation", "For these rules", "For rules like them")
-    return _markdown(header, rows)
+    return markdown(header, rows)
 
 
 def _ladder(folder: Path) -> str:
@@ -81,20 +81,20 @@ def _ladder(folder: Path) -> str:
     for name in by_variant(folder, "summary").index.unique():
         rungs = [rung.loc[name] for rung in budgets.values() if name in rung.index]
         if name == quoted.BASELINE:
-            cells = [_ranged(interval(row, "draw_rate"), percent) for row in rungs]
+            cells = [ranged(interval(row, "draw_rate"), percent) for row in rungs]
             rows.insert(0, (f"{name}: draw rate", *cells))
         else:
             rows.append((name, *(_change(difference(row, "draw_rate")) for row in rungs)))
-    return _markdown(("Simulations a move", *(budget.label for budget in budgets)), rows)
+    return markdown(("Simulations a move", *(budget.label for budget in budgets)), rows)
 
 
 def _piece_values(folder: Path) -> str:
     rows = []
     for name, row in by_variant(folder, "tables/piece-values").iterrows():
-        ours = (_ranged(interval(row, f"value_of_{piece}"), number) for piece in quoted.PIECES)
+        ours = (ranged(interval(row, f"value_of_{piece}"), number) for piece in quoted.PIECES)
         theirs = ", ".join(map(_fine, quoted.PIECE_VALUES.get(name, ())))
         rows.append((name, *ours, theirs or MISSING))
-    return _markdown(("Rules", *map(str.capitalize, quoted.PIECES), "Quoted"), rows)
+    return markdown(("Rules", *map(str.capitalize, quoted.PIECES), "Quoted"), rows)
 
 
 def _entropy(folder: Path) -> str:
@@ -102,17 +102,17 @@ def _entropy(folder: Path) -> str:
     rows = [
         (
             name,
-            _ranged(interval(row, "entropy"), number),
-            _ranged(interval(row, "entropy_difference"), partial(number, signed=True)),
+            ranged(interval(row, "entropy"), number),
+            ranged(interval(row, "entropy_difference"), partial(number, signed=True)),
             quoted.ENTROPY.get(name, MISSING),
         )
         for name, row in table.iterrows()
     ]
-    return _markdown(("Rules", "Ours, in nats", "Our difference", "Quoted"), rows)
+    return markdown(("Rules", "Ours, in nats", "Our difference", "Quoted"), rows)
 
 
 def _use(row: pd.Series) -> list[str]:
-    return [_ranged(interval(row, key), percent) for key in ("games_with_new_move", "new_moves")]
+    return [ranged(interval(row, key), percent) for key in ("games_with_new_move", "new_moves")]
 
 
 def _new_rule(folder: Path) -> str:
@@ -121,7 +121,7 @@ def _new_rule(folder: Path) -> str:
         (name, *_use(row), row["kinds"], quoted.NEW_RULE.get(name, MISSING))
         for name, row in table[table["new_moves"] > 0].iterrows()
     ]
-    return _markdown(("Rules", "Games with a new move", "Of all moves", "Kinds", "Quoted"), rows)
+    return markdown(("Rules", "Games with a new move", "Of all moves", "Kinds", "Quoted"), rows)
 
 
 def _from_scratch(folder: Path) -> str:
@@ -132,7 +132,7 @@ def _from_scratch(folder: Path) -> str:
             changes = (_change(difference(row, measure)) for measure in _MEASURES)
             rows.append((name, start, *changes, *_use(use)))
     header = ("Rules", "From", *_MEASURES.values(), "Games with a new move", "Of all moves")
-    return _markdown(header, rows)
+    return markdown(header, rows)
 
 
 TABLES: dict[str, Callable[[Path], str]] = {

@@ -62,15 +62,15 @@ def test_the_rank_correlation_is_less_sure_when_the_rates_are():
     assert unsure.low < 0.1
 
 
-def test_filling_the_page_replaces_only_its_marked_tables(tmp_path, monkeypatch):
-    monkeypatch.setitem(tables.TABLES, "draws", lambda _: "| new |")
-    own = "Text.\n\n| own |\n"
+def test_filling_the_page_replaces_only_its_marked_tables(tmp_path):
+    page, own = tmp_path / "page.md", "Text.\n\n| own |\n"
     for old in ("", "\n| old |\n|---|\n"):
-        (tmp_path / "README.md").write_text(f"<!-- table: draws -->\n{old}\n{own}")
-        assert filled(tmp_path) == f"<!-- table: draws -->\n\n| new |\n\n{own}"
+        page.write_text(f"<!-- table: draws -->\n{old}\n{own}")
+        new = filled(page, {"draws": lambda _: "| new |"})
+        assert new == f"<!-- table: draws -->\n\n| new |\n\n{own}"
 
 
 def test_the_published_page_shows_the_published_figures():
     page = (FOLDER / "README.md").read_text(encoding="utf-8")
-    assert page == filled(FOLDER)
+    assert page == filled(FOLDER / "README.md", tables.TABLES)
     assert all(f"<!-- table: {name} -->" in page for name in tables.TABLES)

@@ -37,7 +37,8 @@ def study(lab, out, **options):
 
 
 def test_each_rule_set_starts_from_its_best_candidate(lab):
-    data = lab.run(**BEST)
+    data = lab.run(**BEST, opening={"kind": "visits"})
+    assert data.positions == 200
     rules = read_manifest(lab.out).rules
     assert {"From the chess agents: classical.", "From the generalist: atomic."} <= {*lab.notices}
     assert rules["atomic"].scores["the chess agents"] < 0.5 and not rules["classical"].scores
@@ -95,7 +96,9 @@ def test_a_budget_of_zero_measures_a_folders_agents_as_they_are(finished, no_wor
 
 def test_a_folders_agents_start_other_rules_and_outlive_it(finished, no_workers):
     options = {"variants": ["minishogi"], "baseline": "none"}
+    options["changes"] = {"opening": {"kind": "visits"}}
     manifest = study(finished, "other", start_from=finished.out, **options)
+    assert azrun.results(finished.folder / "other").positions is None  # too unlike the atlas
     assert manifest.rules["minishogi"].parent.name.endswith(" in out")
     assert set(manifest.rules["minishogi"].scores) == {"gardner in out", "short-clock in out"}
     with pytest.raises(StudyError, match="Add --from as before"):

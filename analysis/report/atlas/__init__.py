@@ -1,0 +1,1 @@
+"""Where a study's rule sets fall among the built-in variants."""

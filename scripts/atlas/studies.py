@@ -1,0 +1,77 @@
+"""The atlas's studies, and the figures that it takes from them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+import azrun
+import variants
+from analysis import StudyData
+from analysis.data import OPTIONAL_TABLES
+from analysis.findings import Findings
+from analysis.verdict.claims import proofs
+from azrun.events import Notice
+from azrun.games.openings import opening_plies
+from azrun.studies.study_file import PRESETS, read_study_file
+
+BUDGETS = {name: PRESETS / "atlas" / f"{name}.toml" for name in ("try", "quick", "strong")}
+MEASURES = ("draw_rate", "white_score", "plies", "sound_moves", "opening_entropy")
+_ENDS = ("", "_low", "_high")
+
+
+def groups(budget: str) -> dict[int, list[variants.Variant]]:
+    """By the length of their openings, which one short game would cut down for a whole study."""
+    opening, found = read_study_file(BUDGETS[budget]).settings.opening, {}
+    for name in variants.builtin_names():
+        variant = variants.load(f"builtin:{name}")
+        found.setdefault(opening_plies([variant], opening), []).append(variant)
+    return found
+
+
+def run(folder: Path, budget: str, workers: int | None) -> None:
+    def say(event: object) -> None:
+        if isinstance(event, Notice):
+            print(event.text, flush=True)
+
+    for plies, group in groups(budget).items():
+        out = folder / budget / str(plies)
+        azrun.study(BUDGETS[budget], out=out, variants=group, workers=workers, listener=say)
+
+
+def figures(folder: Path, budget: str) -> dict[str, pd.DataFrame]:
+    """The rows of each published table, by its file's stem."""
+    rows, values = [], []
+    for plies in groups(budget):
+        data = azrun.results(folder / budget / str(plies))
+        if data.notes:
+            raise SystemExit("\n".join(data.notes))
+        for findings in each_alone(data):
+            rows.append(row(findings))
+            if len(findings.piece_values):
+                values.append(findings.piece_values)
+    kept = ["variant", "piece", "unit", *(f"value{end}" for end in _ENDS)]
+    return {"summary": pd.DataFrame(rows), "piece-values": pd.concat(values)[kept]}
+
+
+def each_alone(data: StudyData) -> Iterator[Findings]:
+    """A study pools its runs' scatter, which the runs of chess and of Go do not share."""
+    tables = {key: getattr(data, key) for key in ("games", *OPTIONAL_TABLES)}
+    for name, variant in data.variants.items():
+        own = {key: it[it["variant"] == name] for key, it in tables.items() if it is not None}
+        yield Findings(replace(data, variants={name: variant}, baseline=None, pretrained=(), **own))
+
+
+def row(findings: Findings) -> dict[str, object]:
+    (name,), summary = findings.names, findings.summary.iloc[0]
+    proof = proofs(findings).get(name)
+    return {
+        "variant": name,
+        "positions": findings.data.positions,
+        **summary[["simulations", "runs", "games"]],
+        **summary[[measure + end for measure in MEASURES for end in _ENDS]],
+        "proof": proof.label if proof else None,
+        "parent": findings.parents["parents"].iloc[0],
+        "warnings": "; ".join(it.title for it in findings.warnings[name]) or None,
+    }
