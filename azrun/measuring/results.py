@@ -73,7 +73,7 @@ def gather(study: Study) -> StudyData:
         focus=(tried[-1], tried[-2]) if len(tried) > 1 else None,
         sharpen=manifest.typed if manifest.revisions else "",
         seconds_a_run=_seconds_a_run(study),
-        positions=settings.training.positions if _is_like_the_atlas(study) else None,
+        positions=max(it.positions for it in study.runs) if _is_like_the_atlas(study) else None,
         **tables,
     )
 

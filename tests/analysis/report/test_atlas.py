@@ -58,11 +58,17 @@ def test_a_study_is_placed_only_if_its_agents_are_alike(known, full_study):
 
     lead, figure = blocks(positions=90_000)
     own = full_study.names[1]
-    assert lead.text.startswith(f"The results of {own} are most like") and "Of 4 " in lead.text
+    assert lead.text.startswith(f"On this map, {own} lies nearest") and "of 4 " in lead.text
     drawn = list(ElementTree.fromstring(figure.svg).itertext())
     assert drawn.count(own) == drawn.count("gardner") == 1 and "dull" in drawn
     assert "80,000 positions" in figure.reading and "90,000" in figure.reading
     assert [type(it) for it in blocks()] == [LeftOut]
+
+    proof = pd.DataFrame([{"variant": own, "result": "1-0", "plies": 3, "line": ""}])
+    assert [type(it) for it in blocks(positions=90_000, proofs=proof)] == [type(figure)]
+    namesake = full_study.variants | {"gardner": full_study.variants[own]}
+    drawn = ElementTree.fromstring(blocks(positions=90_000, variants=namesake)[1].svg).itertext()
+    assert list(drawn).count("gardner") == 2
 
 
 def test_the_atlas_takes_each_variant_by_itself(full_study):
