@@ -43,11 +43,13 @@ def run(folder: Path, budget: str, workers: int | None) -> None:
 def figures(folder: Path, budget: str) -> dict[str, pd.DataFrame]:
     """The rows of each published table, by its file's stem."""
     rows, values = [], []
+    # The budget's own, without the head start that some runs in some groups have.
+    positions = read_study_file(BUDGETS[budget]).settings.training.positions
     for plies in groups(budget):
         data = azrun.results(folder / budget / str(plies))
         if data.notes:
             raise SystemExit("\n".join(data.notes))
-        for findings in each_alone(data):
+        for findings in each_alone(replace(data, positions=positions)):
             rows.append(row(findings))
             if len(findings.piece_values):
                 values.append(findings.piece_values)
