@@ -60,6 +60,14 @@ def columns(key: str, interval: Interval | Difference) -> dict[str, float]:
     return {key: interval.estimate, f"{key}_low": interval.low, f"{key}_high": interval.high}
 
 
+def gap_between(first: Interval, second: Interval) -> Interval:
+    """Newcombe's interval for the first minus the second."""
+    gap = first.estimate - second.estimate
+    down = math.hypot(first.estimate - first.low, second.high - second.estimate)
+    up = math.hypot(first.high - first.estimate, second.estimate - second.low)
+    return Interval(gap, gap - down, gap + up)
+
+
 def run_means(
     table: pd.DataFrame,
     values: pd.Series,
@@ -342,14 +350,12 @@ class _Contrast(NamedTuple):
         return self.means[0] - self.means[1]
 
     def limits(self, critical: float) -> tuple[float, float]:
-        """Newcombe's interval for a difference, from the intervals of its two terms."""
-        first, second = self.means
-        first_low, first_high = self.scale.limits(first, critical * self.errors[0])
-        second_low, second_high = self.scale.limits(second, critical * self.errors[1])
-        return (
-            self.gap - math.hypot(first - first_low, second_high - second),
-            self.gap + math.hypot(first_high - first, second - second_low),
+        first, second = (
+            Interval(mean, *self.scale.limits(mean, critical * error))
+            for mean, error in zip(self.means, self.errors, strict=True)
         )
+        _, low, high = gap_between(first, second)
+        return low, high
 
     def statistic(self) -> float:
         """The critical value at which the interval touches zero: test and interval agree."""

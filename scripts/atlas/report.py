@@ -3,7 +3,7 @@
 import pandas as pd
 
 from analysis.report.atlas.chart import whole_map
-from analysis.report.blocks import VARIANT, Column, Figure, Table
+from analysis.report.blocks import VARIANT, Column, Figure, Table, whole
 from analysis.report.experiments.page import Brief
 from analysis.wording import number, percent, rough_percent
 from variants.text import listed
@@ -12,7 +12,7 @@ _COLUMNS = (
     VARIANT,
     Column("draw_rate", "Draws", percent),
     Column("white_score", "White's score", percent),
-    Column("plies", "Plies", lambda it: number(it, 0)),
+    Column("plies", "Plies", whole),
     Column("sound_moves", "Playable opening moves", number),
     Column("proof", "Proven"),
     Column("parent", "Grown from"),

@@ -1,6 +1,5 @@
 """The scorecard's rows that follow from the atlas, at its strongest budget."""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,9 +7,11 @@ import pandas as pd
 from scipy import stats
 
 from analysis.statistics import Interval
+from analysis.statistics.estimates import gap_between
 from analysis.wording import number, percent, points
 from scripts.atlas import known
 from scripts.atlas.report import strongest
+from scripts.reference import quoted
 from scripts.reference.agreement import among_samples, interval
 from scripts.reference.tables import markdown, ranged
 
@@ -25,14 +26,6 @@ def judged(ours: Interval, even: float, above: bool = True) -> str:
     if not (ours.low > even or ours.high < even):
         return OPEN
     return CONFIRM if (ours.low > even) == above else CONTRADICT
-
-
-def gap(first: Interval, second: Interval) -> Interval:
-    """The first minus the second, by Newcombe's method."""
-    estimate = first.estimate - second.estimate
-    down = math.hypot(first.estimate - first.low, second.high - second.estimate)
-    up = math.hypot(first.high - first.estimate, second.estimate - second.low)
-    return Interval(estimate, estimate - down, estimate + up)
 
 
 def _order(rows: pd.DataFrame) -> Iterator[Row]:
@@ -50,10 +43,10 @@ def _order(rows: pd.DataFrame) -> Iterator[Row]:
 
 def _edges(rows: pd.DataFrame) -> Iterator[Row]:
     chess = interval(rows.loc["classical"], "white_score")
-    text = ranged(chess, percent)
-    yield "White's score in chess", text, "51.8%", "The paper", judged(chess, 0.5)
+    text, theirs = ranged(chess, percent), quoted.estimates("white_score").mean("classical")
+    yield "White's score in chess", text, percent(theirs), "The paper", judged(chess, 0.5)
     for name in known.LARGER_EDGES:
-        more = gap(interval(rows.loc[name], "white_score"), chess)
+        more = gap_between(interval(rows.loc[name], "white_score"), chess)
         yield (
             f"White's edge in {name}, over that in chess",
             f"{ranged(more, points)} points",

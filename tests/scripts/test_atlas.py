@@ -6,6 +6,7 @@ import pytest
 import variants
 from analysis.report.atlas import places
 from analysis.statistics import Interval
+from analysis.statistics.estimates import gap_between
 from azrun.studies.study_file import read_study_file
 from scripts.atlas import publishing, scorecard, studies
 from scripts.reference.page import filled
@@ -39,7 +40,7 @@ def test_a_claim_is_judged_by_the_whole_interval():
     assert scorecard.judged(high, 0.5) == "confirm"
     assert scorecard.judged(high, 0.5, above=False) == "contradict"
     assert scorecard.judged(wide, 0.5) == "cannot resolve"
-    assert scorecard.gap(high, wide) == pytest.approx((0.08, 0.03, 0.13))
+    assert gap_between(high, wide) == pytest.approx((0.08, 0.03, 0.13))
 
 
 def test_the_wheel_and_the_scorecard_have_the_published_figures():
