@@ -12,7 +12,7 @@ from azrun.networks.choice import network_for
 from azrun.settings import StudySettings
 from azrun.store.manifest import read_manifest
 from azrun.studies import sizing
-from azrun.studies.experiments import conducting, keys
+from azrun.studies.experiments import conductor, keys
 from azrun.studies.experiments.entries import entries_of
 from azrun.studies.experiments.sweeping import AtRandom
 from variants import VariantError, load
@@ -253,7 +253,7 @@ def test_time_that_few_candidates_do_not_need_goes_to_training(tmp_path, monkeyp
 
         cost = sizing.Cost(1e-4, seconds_a_game)
         monkeypatch.setattr(sizing, "costs", lambda it, *_: dict.fromkeys(it, cost))
-        monkeypatch.setattr(conducting._Conductor, "_plan", plan)
+        monkeypatch.setattr(conductor.Conductor, "_plan", plan)
         with pytest.raises(LookupError) as planned:
             sweep(tmp_path, settings={PAWNS: counts}, want=())
         return planned.value.args[0]
