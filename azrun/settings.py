@@ -90,6 +90,9 @@ class SelfPlaySettings(Settings):
         "td", description="TD(lambda) of the search's values, or the game's result."
     )
     simulations: int = Field(16, ge=2, le=100_000, description="Simulations for each move.")
+    first_simulations: int | None = Field(
+        None, ge=2, le=100_000, description="A run starts with these, and ends with `simulations`."
+    )
     considered_moves: int = Field(
         8, ge=2, le=256, description="Root moves that Gumbel search tries."
     )
@@ -128,6 +131,19 @@ class SelfPlaySettings(Settings):
     _gumbel = _only_with("search", "gumbel", "considered_moves")
     _puct = _only_with("search", "puct", "noise_alpha", "noise_weight", "sampled_plies")
     _td = _only_with("value_target", "td", "td_lambda")
+
+    @field_validator("first_simulations")
+    @classmethod
+    def _is_fewer(cls, first: int | None, info: ValidationInfo) -> int | None:
+        if first and first >= info.data.get("simulations", math.inf):
+            raise PydanticCustomError("budget", "expected fewer than self_play.simulations")
+        return first
+
+    def at(self, progress: float) -> Self:
+        """When that share of a run's first budget is spent."""
+        first = self.first_simulations or self.simulations
+        now = round(first + progress * (self.simulations - first))
+        return self.model_copy(update={"simulations": now, "first_simulations": None})
 
 
 class LearnerSettings(Settings):

@@ -6,7 +6,7 @@ from azrun.store.manifest import Manifest
 from variants.text import listed
 
 _OF_A_SEARCH = (
-    *("simulations", "policy_target", "value_target"),
+    *("simulations", "first_simulations", "policy_target", "value_target"),
     *("td_lambda", "prior_power", "value_scale"),
 )
 

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -108,9 +108,14 @@ class Network(ABC):
         search = "PUCT with Dirichlet noise" if play.search == "puct" else "Gumbel search"
         policy = "the visit counts" if play.policy_target == "visits" else "the improved prior"
         value = "TD(λ) of the search's values" if play.value_target == "td" else "the game's result"
-        return (
-            f"{search}, {play.simulations} simulations a move. The targets are {policy} and {value}"
-        )
+        budget = f"{play.first_simulations} to " if play.first_simulations else ""
+        budget += f"{play.simulations} simulations a move"
+        return f"{search}, {budget}. The targets are {policy} and {value}"
+
+    def at(self, progress: float) -> Self:
+        """With the self-play of that share of a run's first budget."""
+        play = self.settings.self_play.at(progress)
+        return replace(self, settings=self.settings.model_copy(update={"self_play": play}))
 
     def compile(self, listener: Listener) -> None:  # noqa: B027
         """Compile any kernels of its own that `workers.warmup` leaves out."""

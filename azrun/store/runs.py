@@ -15,7 +15,7 @@ from azrun.store.files import load_arrays, read_lines
 CHECKPOINTS = 4  # times in each budget that the weights are kept and their strength is measured
 
 
-def quarters(start: int, budget: int, parts: int = CHECKPOINTS) -> list[int]:
+def checkpoints_between(start: int, budget: int, parts: int = CHECKPOINTS) -> list[int]:
     return sorted({start + (budget - start) * (it + 1) // parts for it in range(parts)} - {start})
 
 
@@ -58,7 +58,7 @@ class Run:
     def checkpoints(self) -> list[int]:
         """The positions at which it is to keep its weights."""
         spans = pairwise([self.inherited, *self.budgets])
-        by_positions = [mark for span in spans for mark in quarters(*span, self.parts)]
+        by_positions = [mark for span in spans for mark in checkpoints_between(*span, self.parts)]
         return [*self.marks, *by_positions[len(self.marks) :]] or [self.positions]
 
     @property

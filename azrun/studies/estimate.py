@@ -39,7 +39,7 @@ def announce(
     if _guessed_seconds(study) < LONG_SECONDS:
         return
     listener(Notice("Timing a worker, for an estimate."))
-    timing = executor.submit(study.network().pace)
+    timing = executor.submit(study.network().at(0.5).pace)
     pace, workers = timing.result(), max(workers, 1)
     at_once = pace.workers_at_once(workers) if local else workers
     found = estimate(study, pace, workers, at_once, measure)

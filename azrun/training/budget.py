@@ -5,7 +5,6 @@ from typing import Any
 from azrun.settings import StudySettings
 
 # From so many core-minutes on. A larger network and a deeper search learn later, and go further.
-# The last two follow trends in short runs of chess, and have not been matched at equal time.
 SETTINGS_BY_MINUTES: dict[float, dict[str, Any]] = {
     0: {},
     4: {
@@ -19,11 +18,16 @@ SETTINGS_BY_MINUTES: dict[float, dict[str, Any]] = {
         "self_play": {"simulations": 32, "considered_moves": 12, "td_lambda": 0.92},
         "learner": {"batch": 512, "rate": 1.2e-3, "window_limit": 1_000_000},
     },
-    90: {
+    20: {
         "training": {"largest_generation": 100_000},
         "network": {"width": 512},
-        "self_play": {"simulations": 48, "considered_moves": 16, "td_lambda": 0.92},
-        "learner": {"batch": 1024, "rate": 1e-3, "window_limit": 1_500_000},
+        "self_play": {
+            "first_simulations": 24,
+            "simulations": 96,
+            "considered_moves": 16,
+            "td_lambda": 0.92,
+        },
+        "learner": {"batch": 1024, "rate": 1e-3, "reuse": 3, "window_limit": 3_000_000},
     },
 }
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from azrun.settings import StudySettings
-from azrun.store.runs import quarters
+from azrun.store.runs import checkpoints_between
 
 GROWTH = 0.1  # a generation's size, as a share of all positions before it
 
@@ -16,6 +16,7 @@ class Generation(NamedTuple):
     rate: float
     checkpoint: bool
     last: bool  # of its budget
+    progress: float = 1  # the share of the run's first budget that is spent
 
 
 def generations(
@@ -23,17 +24,18 @@ def generations(
 ) -> Iterator[Generation]:
     """Each budget is a running total, and has a schedule of its own.
 
-    A generation's rate is that of its middle.
+    A generation's rate and progress are those of its middle.
     """
     number, done = 0, inherited
     for start, budget in pairwise([inherited, *budgets]):
-        for mark in quarters(start, budget, settings.training.checkpoints):
+        for mark in checkpoints_between(start, budget, settings.training.checkpoints):
             while done < mark:
                 step = step_towards(settings, done, mark)
                 left = (budget - done - step / 2) / (budget - start)
                 number, done = number + 1, done + step
                 rate = rate_at(settings, left, is_restart=start > 0)
-                yield Generation(number, done, rate, done == mark, done == budget)
+                progress = 1 - left if start == inherited else 1
+                yield Generation(number, done, rate, done == mark, done == budget, progress)
 
 
 def step_towards(settings: StudySettings, done: int, mark: int) -> int:

@@ -62,18 +62,18 @@ def train(
     self_play: SelfPlay | None = None,
 ) -> Steps[None]:
     """Bring `now` through the planned generations. Each is followed by `after`."""
-    self_play = self_play or network.self_play
     for generation in plan:
         started, key, playing = time.monotonic(), (*root, generation.number), now.agent.weights
         players = network.players(now.agent)
+        play = partial(self_play or network.at(generation.progress).self_play, players)
 
         # Games are played to their end, so each generation makes up for the last one's miss.
         games = round((generation.positions - now.positions) / now.positions_per_game)
         games = max(games, FEWEST_GAMES)
-        played = yield from groups.spread(partial(self_play, players, key), games, network)
+        played = yield from groups.spread(partial(play, key), games, network)
         while not (now.replay or any(len(it.samples) for it in played)) and games < MOST_IN_VAIN:
             # Very short games can all end within their random opening.
-            more = partial(self_play, players, (*key, games))
+            more = partial(play, (*key, games))
             played, games = played + (yield from groups.spread(more, games, network)), 2 * games
         samples = Samples.concatenate([it.samples for it in played])
 

@@ -5,7 +5,7 @@ from azrun.networks.interface import Network, Pace
 
 def positions_a_minute(network: Network, workers: int) -> float:
     """A task. Self-play is shared among the workers; learning is not."""
-    pace = network.pace()
+    pace = network.at(0.5).pace()
     sharing = pace.workers_at_once(min(workers, tasks_in_a_generation(network, pace)))
     seconds = 1 / (pace.played * sharing) + network.settings.learner.reuse / pace.learned
     return 60 / (seconds * network.overhead)

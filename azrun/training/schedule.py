@@ -9,7 +9,7 @@ from itertools import pairwise
 from azrun.errors import StudyError
 from azrun.store.folder import Study
 from azrun.store.manifest import Timetable, write_manifest
-from azrun.store.runs import CHECKPOINTS, Run, quarters
+from azrun.store.runs import CHECKPOINTS, Run, checkpoints_between
 from azrun.training.generations import Generation, generations, rate_at, step_towards
 from azrun.training.loop import Snapshot
 
@@ -65,27 +65,20 @@ class TimedSchedule(Schedule):
         pace = (self.study.manifest.positions_a_minute or 60) / 60  # positions a second
         while len(marks) < len(due):
             began, done = self.seconds(), max([now.positions, *marks])
-            ahead = [done]
-            for when in due[len(marks) :]:
-                ahead.append(
-                    max(done + round(pace * (when - began)), ahead[-1] + _FEWEST_POSITIONS)
-                )
-            step, (start, end) = (
-                step_towards(settings, done, ahead[1]),
-                spans[len(marks) // CHECKPOINTS],
-            )
-            left = max(end - began - step / pace / 2, step / pace / 2) / (end - start)
-            rate, is_checkpoint = (
-                rate_at(settings, min(left, 1), start > 0),
-                done + step == ahead[1],
-            )
-            ended += [now.generation + 1] * is_checkpoint
-            self._store(
-                table.model_copy(update={"checkpoints": marks + ahead[1:], "generations": ended})
-            )
-            marks += ahead[1:2] * is_checkpoint
-            is_last, before = is_checkpoint and len(marks) % CHECKPOINTS == 0, now.positions
-            yield Generation(now.generation + 1, done + step, rate, is_checkpoint, is_last)
+            ahead = _expected_marks(done, pace, [when - began for when in due[len(marks) :]])
+            step = step_towards(settings, done, ahead[0])
+            start, end = spans[len(marks) // CHECKPOINTS]
+            to_middle = step / pace / 2  # seconds
+            share_left = min(max(end - began - to_middle, to_middle) / (end - start), 1)
+            rate = rate_at(settings, share_left, is_restart=start > 0)
+            progress = 1 if start else 1 - share_left
+
+            number, before, expected = now.generation + 1, now.positions, marks + ahead
+            if is_checkpoint := done + step == ahead[0]:
+                ended, marks = [*ended, number], [*marks, ahead[0]]
+            self._store(table.model_copy(update={"checkpoints": expected, "generations": ended}))
+            is_last = is_checkpoint and len(marks) % CHECKPOINTS == 0
+            yield Generation(number, done + step, rate, is_checkpoint, is_last, progress)
             spent = max(self.seconds() - began, 1e-3)
             pace = 1 / ((1 - _FRESH) / pace + _FRESH * spent / max(now.positions - before, 1))
         yield from super().left(now)
@@ -97,7 +90,7 @@ class TimedSchedule(Schedule):
         """Those of any budgets in positions that a study has added since."""
         table, settings = self._table, self.study.settings
         later = generations(settings, table.checkpoints[-1], self.run.budgets[len(table.minutes) :])
-        return (it._replace(number=it.number + table.generations[-1]) for it in later)
+        return (it._replace(number=it.number + table.generations[-1], progress=1) for it in later)
 
     def _discard(self, checkpoints: list[int]) -> None:
         """They came after the snapshot that the run goes on from, and will not be met again."""
@@ -110,6 +103,14 @@ class TimedSchedule(Schedule):
         write_manifest(self.study.folder, manifest)
         self.study = replace(self.study, manifest=manifest)
         self.run = self.study.run(timetable.variant, 1)
+
+
+def _expected_marks(done: int, pace: float, seconds_ahead: list[float]) -> list[int]:
+    """The positions at checkpoints that are due in so many seconds."""
+    marks = [done]
+    for seconds in seconds_ahead:
+        marks.append(max(done + round(pace * seconds), marks[-1] + _FEWEST_POSITIONS))
+    return marks[1:]
 
 
 def schedule_of(study: Study, run: Run) -> Schedule:
@@ -134,6 +135,6 @@ def extended(
     return Timetable(
         variant=variant,
         minutes=[*totals, minutes],
-        checkpoints=marks + quarters(start, start + more),
+        checkpoints=marks + checkpoints_between(start, start + more),
         generations=old.generations if old else [],
     )

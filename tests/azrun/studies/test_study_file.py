@@ -37,6 +37,7 @@ def names(config, given=None, baseline=None):
         ("[learner]\nrate = nan", r"line 2: learner.rate"),
         ("[network]\nblocks = 4", r'line 2: .*only with kind = "resnet".*leave this at 6, not 4'),
         ("[self_play]\nnoise_alpha = 1", r'line 2: .*only with search = "puct"'),
+        ("[self_play]\nfirst_simulations = 16", r"line 2: .*fewer than self_play.simulations"),
         ('[hardware]\ndevice = "gpu"', r'line 2: .*name of a device, not "gpu".*"cuda:N"'),
         ("[measure]\nbest_play_simulations = 0\nbest_play_book = 9", r"line 3: .*leaves that game"),
         ('variants = "torpedo"', r"line 1: .*a list"),

@@ -18,10 +18,12 @@ from tests.azrun.support.lab import InThisProcess
 @pytest.fixture
 def machine(monkeypatch):
     """A clock that only self-play moves on, at `speed(seconds)` positions a second."""
-    fake, self_play = SimpleNamespace(seconds=0.0, speed=lambda seconds: 100), FastNetwork.self_play
+    fake = SimpleNamespace(seconds=0.0, speed=lambda seconds: 100, simulations=[])
+    self_play = FastNetwork.self_play
 
-    def play(*arguments):
-        result = self_play(*arguments)
+    def play(network, *arguments):
+        result = self_play(network, *arguments)
+        fake.simulations.append(network.settings.self_play.simulations)
         fake.seconds += len(result.samples) / fake.speed(fake.seconds)
         return result
 
@@ -72,6 +74,24 @@ def test_a_stopped_run_spends_what_is_left_and_more_minutes_add_to_it(lab, no_wo
         train(minutes=1)
 
 
+@pytest.mark.usefixtures("no_health")
+@pytest.mark.parametrize("by_the_clock", [True, False])
+def test_the_search_grows_through_the_first_budget_only(lab, no_workers, machine, by_the_clock):
+    def spend(budgets):
+        machine.simulations.clear()
+        growing = {"first_simulations": 4, "simulations": 24}
+        if by_the_clock:
+            preset = lab.file(self_play=growing)
+            azrun.train("gardner", out=lab.out, minutes=budgets / 3, preset=preset, workers=1)
+        else:
+            lab.run(self_play=growing, training={"runs": 1, "positions": 2000 * budgets})
+        return machine.simulations
+
+    first = spend(1)
+    assert first == sorted(first) and 4 <= first[0] <= 7 and 21 <= first[-1] <= 24
+    assert set(spend(2)) == {24}
+
+
 def test_a_run_of_version_1_keeps_its_budget_of_positions(lab, no_workers, machine):
     train = partial(azrun.train, "gardner", out=lab.out, preset=lab.file(), workers=1)
     train(minutes=0.05)
@@ -92,7 +112,7 @@ def test_the_machine_is_timed_for_a_first_estimate(tmp_path, no_workers, monkeyp
 
 @pytest.mark.usefixtures("no_health")
 def test_a_budget_picks_its_settings_once(tmp_path, no_workers, machine, monkeypatch):
-    widths = [budget.suited(minutes).network.width for minutes in (2, 20, 120)]
+    widths = [budget.suited(minutes).network.width for minutes in (2, 10, 120)]
     assert widths == sorted(set(widths))
 
     machine.speed = lambda seconds: 10
