@@ -48,7 +48,10 @@ USUAL = Style(
 
 
 def style_for(variant: Variant) -> Style:
-    """Whatever is unsafe under these rules is switched off."""
+    """Without the null move, or the pruning of sacrifices, where the rules make them unsafe.
+
+    Futility and standing pat go by the position: `kernel.nodes` leaves them out at a forced move.
+    """
     tables, style = variant.tables, USUAL
     sides, rules = tables["sides"], variant.rules
     # Where moves are compulsory or use up the board, having to move is often what loses.
@@ -60,5 +63,5 @@ def style_for(variant: Variant) -> Style:
     if is_compulsory or uses_up_board or has_other_turns or variant.hooks:
         style = style._replace(null_moves=NEVER)
     if tables["explosions"]:  # the captor is always lost, and the victim is not all that is won
-        style = style._replace(sacrifice=NEVER)
+        style = style._replace(sacrifice=NEVER)  # none is too large to try
     return style
