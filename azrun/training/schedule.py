@@ -22,6 +22,7 @@ class Schedule:
 
     def __init__(self, study: Study, run: Run) -> None:
         self.study, self.run = study, run
+        self.settings = study.manifest.settings_of(run.variant)
 
     def latest(self, now: Snapshot) -> Generation | None:
         """The generation that ended in this snapshot, at least if it was a checkpoint."""
@@ -35,8 +36,7 @@ class Schedule:
         return 0
 
     def _all(self) -> Iterator[Generation]:
-        settings = self.study.manifest.settings_of(self.run.variant)
-        return generations(settings, self.run.inherited, self.run.budgets)
+        return generations(self.settings, self.run.inherited, self.run.budgets)
 
 
 class TimedSchedule(Schedule):
@@ -54,7 +54,7 @@ class TimedSchedule(Schedule):
         return Generation(now.generation, mark, 0, True, count % CHECKPOINTS == 0)
 
     def left(self, now: Snapshot) -> Iterator[Generation]:
-        table, settings = self._table, self.study.settings
+        table, settings = self._table, self.settings
         spans = list(pairwise([0, *(60 * it for it in table.minutes)]))
         due = [a + (b - a) * (n + 1) / CHECKPOINTS for a, b in spans for n in range(CHECKPOINTS)]
         ended = [it for it in table.generations if it <= now.generation]
@@ -88,7 +88,7 @@ class TimedSchedule(Schedule):
 
     def _all(self) -> Iterator[Generation]:
         """Those of any budgets in positions that a study has added since."""
-        table, settings = self._table, self.study.settings
+        table, settings = self._table, self.settings
         later = generations(settings, table.checkpoints[-1], self.run.budgets[len(table.minutes) :])
         return (it._replace(number=it.number + table.generations[-1], progress=1) for it in later)
 

@@ -53,6 +53,16 @@ def test_the_minutes_hold_when_the_machine_changes_its_speed(lab, no_workers, ma
     assert rates[0] == max(rates) > 10 * rates[-1]
 
 
+@pytest.mark.usefixtures("no_health")
+def test_minutes_from_a_parent_learn_at_its_gentler_rate(lab, no_workers, machine):
+    options = {"preset": lab.file(), "workers": 1, "start_from": "generalist"}
+    azrun.train("gardner", out=lab.out, minutes=0.2, **options)
+    manifest = read_manifest(lab.out)
+    (run,) = manifest.runs(lab.out)
+    highest = max(entry["rate"] for entry in read_lines(run.log_path))
+    assert highest == pytest.approx(manifest.settings.learner.rate / 2)
+
+
 def test_a_stopped_run_spends_what_is_left_and_more_minutes_add_to_it(lab, no_workers, machine):
     def stop(event):
         if machine.seconds > 35:
