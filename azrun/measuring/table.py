@@ -108,7 +108,7 @@ class Measurement:
     @property
     def folder(self) -> Path:
         under = [] if self.variant == self.run.variant else ["under", file_name(self.variant)]
-        return self.run.path.joinpath(f"measured-{self.checkpoint}", *under, file_name(self.label))
+        return self.run.measured_path(self.checkpoint).joinpath(*under, file_name(self.label))
 
     def files(self) -> list[RowFile]:
         return list_row_files(self.folder, self.count)

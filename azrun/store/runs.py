@@ -107,6 +107,9 @@ class Run:
     def weights_path(self, positions: int) -> Path:
         return self.path / f"weights-{positions}.safetensors"
 
+    def measured_path(self, positions: int) -> Path:
+        return self.path / f"measured-{positions}"
+
     def weights(self, positions: int | None = None) -> Arrays:
         """The network at a checkpoint, by default the last."""
         positions = self.positions if positions is None else positions

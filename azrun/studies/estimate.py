@@ -10,7 +10,7 @@ from azrun.events import Listener, Notice
 from azrun.measuring.plan import measurements
 from azrun.networks.interface import Pace
 from azrun.store.folder import Study
-from azrun.store.runs import CHECKPOINTS, Run
+from azrun.store.runs import Run
 from azrun.training.pace import tasks_in_a_generation
 
 LONG_SECONDS = 900  # of self-play on one core, by a guess; a shorter study is not worth timing
@@ -97,7 +97,7 @@ def estimate(study: Study, pace: Pace, workers: int, at_once: int, measure: bool
         process + agent + batch + pace.tree_bytes + (0 if pace.cards else network),
         process + network if pace.cards else 0,
         open_runs * (window + generation + 2 * agent)
-        + len(left) * (agent + CHECKPOINTS * pace.weights_bytes)
+        + len(left) * (agent + settings.training.checkpoints * pace.weights_bytes)
         + games,
     )
 

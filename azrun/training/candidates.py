@@ -66,13 +66,13 @@ def generalist() -> Candidate:
     return Candidate(GENERALIST, GENERALIST, 1, size, None, [], GENERALIST_SOFTER)
 
 
-def forced(source: str | Path, variant: Variant) -> list[Candidate]:
+def forced(source: str, variant: Variant) -> list[Candidate]:
     """A folder's agents for the same rules, or for that name; failing those, all that it has."""
-    folder = Path(source).expanduser()
-    if str(source) == GENERALIST_NAME and not folder.exists():
+    if source == GENERALIST_NAME:
         return [generalist()]
-    if str(source) == shipped.NAME and not folder.exists():
+    if source == shipped.NAME:
         return of_azrun(shipped.rules(), StudySettings())
+    folder = Path(source).expanduser()
     manifest, found = read_manifest(folder), in_folder(folder)
     if not found:
         raise StudyError(

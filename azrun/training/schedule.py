@@ -96,7 +96,7 @@ class TimedSchedule(Schedule):
         """They came after the snapshot that the run goes on from, and will not be met again."""
         for positions in checkpoints:
             self.run.weights_path(positions).unlink(missing_ok=True)
-            shutil.rmtree(self.run.path / f"measured-{positions}", ignore_errors=True)
+            shutil.rmtree(self.run.measured_path(positions), ignore_errors=True)
 
     def _store(self, timetable: Timetable) -> None:
         manifest = self.study.manifest.under(timetable)

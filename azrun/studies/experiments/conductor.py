@@ -170,7 +170,7 @@ class Conductor:
         return planning.plan(self.folder, request, self.pool, self.listener)
 
     def _same_source(self, manifest: Manifest) -> str | None:
-        """For finalists: the hosts' parent, without another trial."""
+        """For finalists: the hosts' parent, without another trial, unless they had none."""
         sources = {
             candidates.GENERALIST: candidates.GENERALIST_NAME,
             candidates.CHESS: shipped.NAME,

@@ -114,7 +114,7 @@ def test_a_folders_agents_start_other_rules_and_outlive_it(finished, no_workers)
 
 def test_a_task_needs_none_of_the_drivers_files(finished):
     variant = variants.load("los-alamos")
-    task = pickle.dumps(candidates.forced(finished.out, variant)[0].carrying(variant))
+    task = pickle.dumps(candidates.forced(str(finished.out), variant)[0].carrying(variant))
     shutil.rmtree(finished.out)
     assert pickle.loads(task)().weights["rows"].any()
 
@@ -149,3 +149,13 @@ def test_bad_starts_are_refused(lab, no_workers, options, message):
 
 def test_runs_can_be_added_by_a_flag(finished, no_workers):
     assert study(finished, "out", runs=2).settings.training.runs == 2
+
+
+def test_a_folder_of_the_same_name_does_not_replace_the_generalist(finished, monkeypatch):
+    monkeypatch.chdir(finished.folder)
+    finished.out.rename("generalist")
+    gardner = variants.load("gardner")
+    assert [it.name for it in candidates.forced("generalist", gardner)] == ["the generalist"]
+    assert [it.name for it in candidates.forced("./generalist", gardner)] == [
+        "gardner in generalist"
+    ]
