@@ -17,9 +17,9 @@ from analysis.measures.stopping import whole_games
 from analysis.measures.swings import swings
 from analysis.statistics.estimates import NO_INTERVAL, Difference, Estimates, columns
 from analysis.statistics.scales import Scale
-from analysis.wording import counted
 from variants.errors import FenError, IllegalMoveError
 from variants.schema import has_long_turns
+from variants.text import counted
 
 MOST_CUT_OFF = 0.05
 FEWEST_OPENINGS = 0.5  # as a share of the games

@@ -8,10 +8,6 @@ from variants.text import listed
 MISSING = "–"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def number(value: float, digits: int = 1, *, signed: bool = False) -> str:
     if math.isnan(value):
         return MISSING

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from analysis.wording import counted
-from variants.text import listed
+from variants.text import counted, listed
 
 NODES_PER_SIMULATION = 2  # at equal cost
 

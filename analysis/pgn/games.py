@@ -15,9 +15,8 @@ from analysis.pgn.sampling import Sample
 from analysis.pgn.selection import Selection, rating
 from analysis.pgn.sources import Source, find_sources
 from analysis.pgn.splitting import GameText, split_games
-from analysis.wording import counted
 from variants.family import common_ancestor, derived
-from variants.text import excerpt
+from variants.text import counted, excerpt
 from variants.variant import Variant
 
 Place = str | os.PathLike[str] | Source

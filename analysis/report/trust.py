@@ -17,8 +17,8 @@ from analysis.measures.stopping import stops
 from analysis.report.agents import untested_endings
 from analysis.statistics.estimates import Estimates
 from analysis.verdict.verdicts import BLIND
-from analysis.wording import counted, number, percent, rough_points, some
-from variants.text import listed
+from analysis.wording import number, percent, rough_points, some
+from variants.text import counted, listed
 
 MOST_ORIGINS = 4
 FEWEST_TEST_GAMES = 20  # against a fixed opponent, over a variant's runs

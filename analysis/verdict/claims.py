@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from analysis.findings import Findings
 from analysis.statistics.estimates import ALARM_RATE, REMARK_RATE, Difference, Estimates
-from analysis.wording import counted, number, percent, rough_percent
+from analysis.wording import number, percent, rough_percent
 from variants.notation.pgn import by_turns
 from variants.schema import has_long_turns
+from variants.text import counted
 
 # A designer who revises a rule asks again and again, and each question risks a false alarm.
 REVISIONS = 4

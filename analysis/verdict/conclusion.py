@@ -16,8 +16,8 @@ from analysis.verdict.verdicts import (
     could_be_missed,
     open_topic,
 )
-from analysis.wording import counted, number, rough_percent, sentence, some
-from variants.text import listed
+from analysis.wording import number, rough_percent, sentence, some
+from variants.text import counted, listed
 
 _ELSEWHERE = "the games come from elsewhere, so the players may be the cause as much as the rules"
 

@@ -9,7 +9,8 @@ from analysis.findings import Findings
 from analysis.statistics.estimates import TOO_FEW
 from analysis.verdict.claims import Sureness, measures
 from analysis.verdict.verdicts import Verdicts, open_topic
-from analysis.wording import counted, rough_points, some
+from analysis.wording import rough_points, some
+from variants.text import counted
 
 MOST_RUNS = 100  # that a study may have
 HALVING = 4  # times the games, for an interval half as wide

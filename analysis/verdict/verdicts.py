@@ -19,8 +19,8 @@ from analysis.verdict.claims import (
     proofs,
     sure_of_a_finding,
 )
-from analysis.wording import counted, number, percent, points, rough_percent, rough_points, sentence
-from variants.text import listed
+from analysis.wording import number, percent, points, rough_percent, rough_points, sentence
+from variants.text import counted, listed
 
 _HOLDS = {
     Holds.YES: "The change in {measure} holds {where}.",

@@ -27,6 +27,7 @@ from azrun.uci.names import is_chess
 from azrun.workers.pool import WorkerPool, count_workers
 from azrun.workers.warmup import compile_kernels
 from variants import Variant, load
+from variants.text import counted
 
 BENCHMARK_VERSION = 1
 ROUNDS = 3
@@ -191,7 +192,7 @@ def _run(
     request: planning.Request, pool: Executor, workers: int, listener: Listener
 ) -> tuple[Arrays, float]:
     """The first run's weights, and the seconds that training and measuring took."""
-    listener(Notice(f"Timing a study on {workers} worker{'s' * (workers > 1)}: {request.command}."))
+    listener(Notice(f"Timing a study on {counted(workers, 'worker')}: {request.command}."))
     network = network_for(next(iter(request.variants.values())), request.settings)
     for warming in [pool.submit(timings.warm_up, network) for _ in range(workers)]:
         warming.result()

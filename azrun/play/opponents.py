@@ -20,7 +20,7 @@ def choose(
     particular = run is not None or checkpoint is not None
     if folder is None:
         variant = variants.load(name or "builtin:classical")
-        if particular and not shipped.play(variant):
+        if particular and not shipped.are_trained_on(variant):
             raise StudyError("--run and --checkpoint need a study's folder: azrun play DIR VARIANT")
         return _without_study(variant, run, checkpoint)
 
@@ -50,6 +50,6 @@ def choose(
 def _without_study(
     variant: Variant, run: int | None = None, checkpoint: int | None = None
 ) -> tuple[Variant, Opponent]:
-    if not shipped.play(variant):
+    if not shipped.are_trained_on(variant):
         return variant, carried_to(variant)
     return variant, replace(find_agent(shipped.FOLDER, None, run, checkpoint), variant=variant)

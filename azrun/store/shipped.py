@@ -38,7 +38,7 @@ def rules() -> Variant:
     return stored_variant(FOLDER, manifest, manifest.settings.variants[0], "refuse")
 
 
-def play(variant: Variant) -> bool:
+def are_trained_on(variant: Variant) -> bool:
     """Whether these are their own rules, under whatever name."""
     return any(it.digest == variant.digest for it in read_manifest(FOLDER).rules.values())
 

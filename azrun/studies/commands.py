@@ -77,7 +77,7 @@ def study(
             fill = min(settings.training.fill_to_agents, runs * len(chosen))
             training = settings.training.model_copy(update={"runs": runs, "fill_to_agents": fill})
             settings = settings.model_copy(update={"training": training})
-        settings = starts.forced(settings) if source else settings
+        settings = starts.with_parents(settings) if source else settings
         request = Request(settings, chosen, base, command, source=source)
         planning.check_fits(folder, request)
         with running.executor_for(workers, scheduler, folder, listener) as (pool, count):

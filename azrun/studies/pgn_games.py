@@ -7,12 +7,12 @@ from analysis.pgn.library import Library, Unreadable
 from analysis.pgn.replay import replay
 from analysis.pgn.sources import Source
 from analysis.pgn.splitting import GameText, split_games
-from analysis.wording import counted, some
+from analysis.wording import some
 from azrun.errors import StudyError
 from azrun.events import Listener, Notice
 from azrun.networks.interface import RecordedGame
 from variants import Variant
-from variants.text import excerpt
+from variants.text import counted, excerpt
 
 
 def read_games(

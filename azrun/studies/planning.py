@@ -151,7 +151,7 @@ def check_fits(folder: Path, request: Request) -> None:
 
 def _check_source(folder: Path, old: Manifest, name: str, source: str, variant: Variant) -> None:
     try:
-        field = candidates.forced(source, variant)
+        field = candidates.from_source(source, variant)
     except StudyError:
         return  # the study has its own copies
     if (had := starts.parent_name(old, name)) not in [it.name for it in field]:

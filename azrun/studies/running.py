@@ -21,6 +21,7 @@ from azrun.workers.cluster.executor import Cluster
 from azrun.workers.pool import WorkerPool, count_workers
 from azrun.workers.warmup import compile_kernels
 from variants import Variant
+from variants.text import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,12 +118,9 @@ def write_report(opened: Study, listener: Listener) -> Report:
 
 
 def outline(opened: Study, workers: int) -> str:
-    def several(count: int, noun: str) -> str:
-        return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-    runs = several(opened.settings.training.runs, "run")
+    runs = counted(opened.settings.training.runs, "run")
     names = ", ".join(opened.variants)
-    return f"{runs} of {names}, on {several(workers, 'worker')}, in {opened.folder}."
+    return f"{runs} of {names}, on {counted(workers, 'worker')}, in {opened.folder}."
 
 
 def failure_of(failures: dict[str, str]) -> StudyError:

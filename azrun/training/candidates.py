@@ -57,7 +57,7 @@ def of_azrun(variant: Variant, settings: StudySettings) -> list[Candidate]:
         return []
     (chess,) = in_folder(shipped.FOLDER).values()
     chess = chess._replace(name=CHESS, root=CHESS, slowing=GENTLER)
-    return [chess] if shipped.play(variant) else [generalist(), chess]
+    return [chess] if shipped.are_trained_on(variant) else [generalist(), chess]
 
 
 def generalist() -> Candidate:
@@ -66,7 +66,7 @@ def generalist() -> Candidate:
     return Candidate(GENERALIST, GENERALIST, 1, size, None, [], GENERALIST_SOFTER)
 
 
-def forced(source: str, variant: Variant) -> list[Candidate]:
+def from_source(source: str, variant: Variant) -> list[Candidate]:
     """A folder's agents for the same rules, or for that name; failing those, all that it has."""
     if source == GENERALIST_NAME:
         return [generalist()]

@@ -72,7 +72,7 @@ class Parents:
 
     def _candidates(self, variant: Variant) -> list[Candidate]:
         if self.source is not None:
-            found = candidates.forced(self.source, variant)
+            found = candidates.from_source(self.source, variant)
             if (kind := found[0].network.kind) != self.settings.network.kind:
                 raise StudyError(
                     f"The agents of {self.source} are {NETWORKS[kind].name}s, and these settings "

@@ -9,7 +9,7 @@ from azrun.settings import MOST_POSITIONS, StudySettings
 from azrun.store import shipped
 from azrun.store.folder import Study
 from azrun.store.manifest import Manifest, StoredRules
-from azrun.training import trial
+from azrun.training import adoption
 from azrun.training.candidates import CHESS, RANDOM
 from variants import Variant
 from variants.text import listed
@@ -23,7 +23,7 @@ def from_scratch(settings: StudySettings) -> StudySettings:
     return settings.model_copy(update={"training": changed})
 
 
-def forced(settings: StudySettings) -> StudySettings:
+def with_parents(settings: StudySettings) -> StudySettings:
     """For runs that start from a folder's agents."""
     training = settings.training.model_copy(update={"start": "best"})
     return settings.model_copy(update={"training": training})
@@ -44,7 +44,7 @@ def decide(
     found = {}
     for name, variant in added.items():
         share = shares.get(name)
-        adopts = name in fitting and (share is None or share >= trial.PASS_MARK)
+        adopts = name in fitting and (share is None or share >= adoption.PASS_MARK)
         found[name] = StoredRules(digest=variant.digest, adopts=adopts, trial=share)
     return found
 
@@ -52,14 +52,14 @@ def decide(
 def _trials(
     fitting: Mapping[str, Variant], settings: StudySettings, executor: Executor, listener: Listener
 ) -> dict[str, float]:
-    changed = {name: it for name, it in fitting.items() if not shipped.play(it)}
+    changed = {name: it for name, it in fitting.items() if not shipped.are_trained_on(it)}
     if not (changed and (agents := shipped.runs())):
         return {}
     listener(Notice("Trying a shipped agent under the new rules."))
     agent, training = (shipped.rules(), agents[0].weights()), settings.training
     positions = training.scratch_positions + training.positions
     futures = {
-        name: executor.submit(trial.share_of_wins, variant, *agent, positions)
+        name: executor.submit(adoption.share_of_wins, variant, *agent, positions)
         for name, variant in changed.items()
     }
     return {name: future.result() for name, future in futures.items()}

@@ -15,7 +15,7 @@ from azrun.games.pairs import play_pairs
 from azrun.networks.choice import network_for
 from azrun.networks.interface import Learned
 from azrun.seeds import seeds_for
-from azrun.settings import NetworkSettings, StudySettings
+from azrun.settings import StudySettings
 from azrun.training import loop
 from azrun.training.candidates import CHESS, RANDOM, Candidate
 from azrun.training.generations import generations
@@ -31,7 +31,7 @@ BEGINNER_POSITIONS = 40_000
 # The last revision's agents share their luck with it, as the chess agents do with a baseline of
 # chess, so that it cancels out: they are preferred.
 TO_WIN, AS_PREFERRED, AS_BEGINNER = 0.5, 0.3, 0.3
-_KEY = ("trial",)  # not the study's seed: every study of the same rules starts alike
+KEY = ("trial",)  # not the study's seed: every study of the same rules starts alike
 
 
 class Entrant(NamedTuple):
@@ -67,7 +67,7 @@ def choose(variant: Variant, candidates: Sequence[Entrant], budget: int) -> Resu
         if wins(candidate.name, challenger, AS_PREFERRED if candidate.is_preferred else TO_WIN):
             best, weights = number, challenger
     positions = min(budget // 4, BEGINNER_POSITIONS)
-    if positions and wins(RANDOM, _beginner(variant, positions), AS_BEGINNER):
+    if positions and wins(RANDOM, beginner(variant, positions), AS_BEGINNER):
         return Result(None, scores)
     return Result(best, scores)
 
@@ -76,38 +76,14 @@ def _match(variant: Variant, ours: Arrays, theirs: Arrays) -> tuple[float, float
     """Our score, and our share of the decided pairs, since some rules force a draw or a win."""
     pairs, plies = np.zeros(0), StudySettings().self_play.max_plies
     while len(pairs) < ROUNDS * ROUND / 2 and abs(np.sign(pairs - 0.5).sum()) < CLEAR_LEAD:
-        seeds = seeds_for((*_KEY, len(pairs)), range(ROUND))
+        seeds = seeds_for((*KEY, len(pairs)), range(ROUND))
         scores = play_pairs(variant, ours, theirs, SIMULATIONS, seeds, plies)
         pairs = np.append(pairs, scores.reshape(-1, 2).mean(axis=1))
     return float(pairs.mean()), int((pairs > 0.5).sum()) / max(int((pairs != 0.5).sum()), 1)
 
 
-def _beginner(variant: Variant, positions: int) -> Arrays:
+def beginner(variant: Variant, positions: int) -> Arrays:
     network = network_for(variant, StudySettings())
     now = Snapshot.first(network.start(0), network.settings)
-    run_here(loop.train(network, now, generations(network.settings, 0, [positions]), _KEY))
+    run_here(loop.train(network, now, generations(network.settings, 0, [positions]), KEY))
     return now.agent.weights
-
-
-# For `training.start = "shipped"`, whose only candidate is taken over as it is.
-
-PASS_MARK = 0.9  # of the decided games
-GAMES, RIVAL_POSITIONS = 60, 100_000
-
-
-def share_of_wins(variant: Variant, parent: Variant, weights: Arrays, budget: int) -> float:
-    """Of the parent's agent, against a beginner.
-
-    Draws are left out. So are the openings that one colour won twice, if the start position is
-    new: it may be lost whoever plays it.
-    """
-    wide = StudySettings(network=NetworkSettings(width=weights["rows"].shape[1]))
-    adopted = network_for(variant, wide).take_over(parent, weights).weights
-    rival = _beginner(variant, min(budget // 4, RIVAL_POSITIONS))
-    seeds, plies = seeds_for(_KEY, range(GAMES)), wide.self_play.max_plies
-    scores = play_pairs(variant, adopted, rival, SIMULATIONS, seeds, plies)
-    if variant.board().piece_map() != parent.board().piece_map():
-        pairs = scores.reshape(-1, 2)
-        scores = pairs[abs(pairs[:, 0] - pairs[:, 1]) < 1].ravel()
-    decided = scores[scores != 0.5]
-    return float((decided > 0.5).mean()) if len(decided) else 1.0

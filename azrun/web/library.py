@@ -184,7 +184,7 @@ class Library:
     def shipped(self, variant: Variant) -> list[Checkpoint]:
         """Unlike a study's, these agents do not change while the server runs."""
         if variant.digest not in self._shipped_by_digest:
-            runs = shipped.runs() if shipped.play(variant) else []
+            runs = shipped.runs() if shipped.are_trained_on(variant) else []
             self._shipped_by_digest[variant.digest] = [
                 Checkpoint(it, it.positions, True) for it in runs
             ]

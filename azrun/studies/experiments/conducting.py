@@ -55,7 +55,7 @@ def conduct(design: Design, reference: str, options: Options) -> Report:
     folder, listener = _folder(design, digest, options.out), options.listener
     workers = running.count_of(options.workers, options.scheduler)
     if options.source is not None and planning.stored_manifest(folder) is None:
-        candidates.forced(options.source, design.variant)
+        candidates.from_source(options.source, design.variant)
 
     with running.working_in(folder):
         old = planning.stored_manifest(folder)

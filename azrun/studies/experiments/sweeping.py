@@ -29,7 +29,7 @@ from azrun.studies.running import PathLike, Report
 from variants import Variant, builtin_names, load
 from variants.family import lineage
 from variants.language.writer import rule_file
-from variants.text import did_you_mean, excerpt, listed
+from variants.text import counted, did_you_mean, excerpt, listed
 
 DEFAULT_MINUTES = 5.0
 HOOKS_FILE = "hooks.py"  # beside the proposals
@@ -113,7 +113,7 @@ class Sweeping(Design):
 
     def question(self, pool: Executor, listener: Listener) -> Sweep:
         found = [it.candidate for it in self.entries]
-        listener(Notice(f"Comparing {len(found):,} candidate{'s' * (len(found) > 1)}."))
+        listener(Notice(f"Comparing {counted(len(found), 'candidate')}."))
         nodes = min(_WHOLE_PROOFS * SHORT_NODES // len(found), SHORT_NODES)
         if len(found) <= MOST_PROVED:
             alone = [it.alone(self.variant.name) for it in self.entries]

@@ -18,6 +18,7 @@ from azrun.events import Event, Listener, Notice
 from azrun.workers.cluster import software
 from azrun.workers.cluster.dispatcher import Call, Dispatcher
 from azrun.workers.scheduler import Arguments, ExecutorError, Result
+from variants.text import counted
 
 ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5})")
 CONNECT_SECONDS = 5
@@ -103,7 +104,7 @@ class Cluster(Executor):
         ready = self._dispatcher.ready
         if ready != self._told and time.monotonic() - self._told_at > NEWS_SECONDS:
             self._told, self._told_at = ready, time.monotonic()
-            text = f"Now on {ready:,} worker{'' if ready == 1 else 's'}."
+            text = f"Now on {counted(ready, 'worker')}."
             self._listener(Notice(text if ready else "No worker is left. Waiting for one."))
         return ready
 

@@ -114,7 +114,7 @@ def test_a_folders_agents_start_other_rules_and_outlive_it(finished, no_workers)
 
 def test_a_task_needs_none_of_the_drivers_files(finished):
     variant = variants.load("los-alamos")
-    task = pickle.dumps(candidates.forced(str(finished.out), variant)[0].carrying(variant))
+    task = pickle.dumps(candidates.from_source(str(finished.out), variant)[0].carrying(variant))
     shutil.rmtree(finished.out)
     assert pickle.loads(task)().weights["rows"].any()
 
@@ -155,7 +155,7 @@ def test_a_folder_of_the_same_name_does_not_replace_the_generalist(finished, mon
     monkeypatch.chdir(finished.folder)
     finished.out.rename("generalist")
     gardner = variants.load("gardner")
-    assert [it.name for it in candidates.forced("generalist", gardner)] == ["the generalist"]
-    assert [it.name for it in candidates.forced("./generalist", gardner)] == [
+    assert [it.name for it in candidates.from_source("generalist", gardner)] == ["the generalist"]
+    assert [it.name for it in candidates.from_source("./generalist", gardner)] == [
         "gardner in generalist"
     ]

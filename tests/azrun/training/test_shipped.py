@@ -16,7 +16,7 @@ from azrun.store import shipped
 from azrun.store.files import read_lines
 from azrun.store.manifest import read_manifest
 from azrun.studies.study_file import read_study_file
-from azrun.training import trial
+from azrun.training import adoption
 from azrun.training.starts import from_scratch
 
 SHIPPED = {
@@ -30,8 +30,8 @@ SHIPPED = {
 
 @pytest.fixture(autouse=True)
 def short_trials(monkeypatch):
-    monkeypatch.setattr(trial, "GAMES", 6)
-    monkeypatch.setattr(trial, "PASS_MARK", 0.6)  # in six games, one bad opening must not decide
+    monkeypatch.setattr(adoption, "GAMES", 6)
+    monkeypatch.setattr(adoption, "PASS_MARK", 0.6)  # in six games, one bad opening must not decide
 
 
 def changed(**training):
@@ -52,7 +52,7 @@ def test_they_are_small_distinct_and_made_by_their_preset():
     manifest, preset = read_manifest(shipped.FOLDER), read_study_file("shipped").settings
     assert manifest.command == "azrun study shipped"
     assert manifest.settings == preset.model_copy(update={"baseline": "classical"})
-    assert shipped.play(variants.load("classical"))
+    assert shipped.are_trained_on(variants.load("classical"))
 
 
 def test_they_win_a_match_under_their_name(no_workers, monkeypatch, tmp_path):
@@ -131,9 +131,9 @@ def test_a_lost_start_position_does_not_count_against_them(name, share, monkeypa
         'extends = "classical"\nstart = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR w KQkq"\n'
     )
     scores = np.array([0, 1, 1, 1, 0.5, 0.5])  # Black wins the first opening twice
-    monkeypatch.setattr(trial, "play_pairs", lambda *_: scores)
+    monkeypatch.setattr(adoption, "play_pairs", lambda *_: scores)
     variant = variants.load("odds.toml" if name == "odds" else name)
-    assert trial.share_of_wins(variant, shipped.rules(), shipped.runs()[0].weights(), 4) == share
+    assert adoption.share_of_wins(variant, shipped.rules(), shipped.runs()[0].weights(), 4) == share
 
 
 def test_rules_with_hooks_are_told_why_they_start_from_scratch(lab):
@@ -152,7 +152,7 @@ def test_a_trial_that_is_stopped_is_held_again(lab):
         raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(trial, "share_of_wins", stop)
+        patch.setattr(adoption, "share_of_wins", stop)
         with pytest.raises(KeyboardInterrupt):
             lab.run(**SHIPPED)
     lab.run(**SHIPPED)
