@@ -6,6 +6,7 @@ DIR keeps the networks and their scores, so a second call only draws.
 """
 
 import json
+import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -101,12 +102,15 @@ def main(folder: Path, figure: Path) -> None:
     curves = {}
     for name, (settings, positions, first) in learners.items():
         if not (own := folder / name).exists():
-            own.mkdir(parents=True)
+            partial = folder / f"{name}.partial"  # so that a stopped run never passes for whole
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir(parents=True)
             file = None
             if name == "From games":
                 teacher = max((folder / "Default").glob("*.safetensors"))
-                file = GameFile.write(own, games_of(load_arrays(teacher)[0]))
-            train(own, settings, positions, first, file)
+                file = GameFile.write(partial, games_of(load_arrays(teacher)[0]))
+            train(partial, settings, positions, first, file)
+            partial.rename(own)
         curves[name] = {float(it.stem): score(it) for it in sorted(own.glob("*.safetensors"))}
         print(name, curves[name], flush=True)
     figure.write_text(draw(curves), encoding="utf-8")

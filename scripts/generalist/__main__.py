@@ -1,6 +1,8 @@
 """Train the generalist, by self-play under generated rule sets. Run again, it resumes.
 
-python -m scripts.generalist runs/generalist --positions 34_000_000 --ship
+python -m scripts.generalist runs/generalist --positions 34_000_000
+
+With --go-on it starts from the package's generalist, and with --ship it replaces that.
 """
 
 import argparse

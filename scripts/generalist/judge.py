@@ -1,4 +1,4 @@
-"""What the shipped start is worth, on the rule sets that it has never seen. Run again, it resumes.
+"""What the best start is worth, on the rule sets that it has never seen. Run again, it resumes.
 
 python -m scripts.generalist.judge runs/held-out
 """
