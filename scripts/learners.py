@@ -102,15 +102,15 @@ def main(folder: Path, figure: Path) -> None:
     curves = {}
     for name, (settings, positions, first) in learners.items():
         if not (own := folder / name).exists():
-            partial = folder / f"{name}.partial"  # so that a stopped run never passes for whole
-            shutil.rmtree(partial, ignore_errors=True)
-            partial.mkdir(parents=True)
+            begun = folder / f"{name}.partial"  # so that a stopped run never passes for whole
+            shutil.rmtree(begun, ignore_errors=True)
+            begun.mkdir(parents=True)
             file = None
             if name == "From games":
                 teacher = max((folder / "Default").glob("*.safetensors"))
-                file = GameFile.write(partial, games_of(load_arrays(teacher)[0]))
-            train(partial, settings, positions, first, file)
-            partial.rename(own)
+                file = GameFile.write(begun, games_of(load_arrays(teacher)[0]))
+            train(begun, settings, positions, first, file)
+            begun.rename(own)
         curves[name] = {float(it.stem): score(it) for it in sorted(own.glob("*.safetensors"))}
         print(name, curves[name], flush=True)
     figure.write_text(draw(curves), encoding="utf-8")

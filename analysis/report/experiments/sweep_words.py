@@ -9,7 +9,7 @@ import pandas as pd
 from analysis import wording
 from analysis.measures.standings import GOALS
 from analysis.statistics.crossing import Crossing
-from variants.text import excerpt, listed
+from variants.text import counted, excerpt, listed
 
 Row = Mapping[Any, Any]
 
@@ -59,7 +59,7 @@ def of_ranking(ranked: pd.DataFrame, goals: Sequence[str]) -> list[str]:
     said = [f"The {best(goals)} of the {count:,} {verb} {name}.", f"There {figures}."]
     if not top["settled"]:
         rivals = max(int((ranked["rank_low"] == 1).sum()) - 1, 1)
-        said[1] += f" But {wording.counted(rivals, 'other')} could still be first."
+        said[1] += f" But {counted(rivals, 'other')} could still be first."
     return [*said, _leanings(ranked)]
 
 
