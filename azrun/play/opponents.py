@@ -7,7 +7,7 @@ import variants
 from azrun.errors import StudyError
 from azrun.play.carried import Opponent, carried_to
 from azrun.store import shipped
-from azrun.store.agents import checkpoints, find_agent
+from azrun.store.agents import checkpoints, default_variant, find_agent
 from azrun.store.folder import stored_variant
 from azrun.store.manifest import read_manifest
 from variants import Variant, VariantError
@@ -26,9 +26,7 @@ def choose(
 
     manifest = read_manifest(folder)
     names = manifest.settings.variants
-    if name is None and len(names) > 1:
-        raise StudyError(f"{folder} holds several variants. Name one of: {', '.join(names)}.")
-    name = name or names[0]
+    name = name or default_variant(folder, manifest)
     if name not in names:
         try:
             variant = variants.load(name)

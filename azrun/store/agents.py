@@ -11,7 +11,7 @@ from azrun.arrays import Arrays
 from azrun.errors import DamagedFileError, StudyError
 from azrun.store import shipped
 from azrun.store.folder import stored_variant
-from azrun.store.manifest import read_manifest
+from azrun.store.manifest import Manifest, read_manifest
 from azrun.store.runs import Run
 from variants import Variant
 
@@ -38,6 +38,14 @@ class StoredAgent:
             raise StudyError(f"{path} cannot play {self.variant.name}: {error}.") from error
 
 
+def default_variant(folder: Path, manifest: Manifest) -> str:
+    """The latest revision that was tried, or else the only variant."""
+    names = manifest.revisions[-1:] or manifest.settings.variants
+    if len(names) > 1:
+        raise StudyError(f"{folder} holds several variants. Name one of: {_listed(names)}.")
+    return names[0]
+
+
 def find_agent(
     folder: str | os.PathLike[str],
     variant: str | None = None,
@@ -46,16 +54,14 @@ def find_agent(
     *,
     trust_hooks: bool = False,
 ) -> StoredAgent:
-    """By default the folder's only variant, its first run that has weights, and their latest.
+    """By default the folder's `default_variant`, its first run that has weights, and their latest.
 
     The study may still be running. Only the chosen variant's rules are loaded.
     """
     path = Path(folder).expanduser()
     manifest = read_manifest(path)
     names = manifest.settings.variants
-    if variant is None and len(names) > 1:
-        raise StudyError(f"{path} holds several variants. Name one of: {_listed(names)}.")
-    name = names[0] if variant is None else variant
+    name = default_variant(path, manifest) if variant is None else variant
     if name not in names:
         raise StudyError(f'{path} has no agent for "{name}". It has: {_listed(names)}.')
 

@@ -119,8 +119,9 @@ class Library:
         manifest = self.manifest()
         studied = manifest.settings.variants if manifest else []
         trained = [it for it in studied if manifest and self._checkpoints(manifest, it)]
-        if manifest:  # the page opens on the first, and the changed rules are what one came for
-            trained.sort(key=lambda name: name == manifest.baseline)
+        if manifest:  # the page opens on the first, and the latest change is what one came for
+            latest = manifest.revisions[-1:]
+            trained.sort(key=lambda name: (name not in latest, name == manifest.baseline))
         return {
             "study": self.folder and self.folder.resolve().name,
             "report": self.report_file("index.html") is not None,

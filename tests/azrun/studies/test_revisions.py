@@ -9,11 +9,13 @@ import azrun
 from azrun.cli.main import main
 from azrun.errors import StudyError
 from azrun.events import Notice, Progress
+from azrun.play import opponents
 from azrun.search.proof.prover import short_proof
 from azrun.store.manifest import read_manifest
 from azrun.studies import revisions, sizing
 from azrun.studies.study_file import read_study_file
 from azrun.training import trial
+from azrun.web.library import Library
 from tests.azrun.support.lab import InThisProcess, Lab
 
 RULES = 'extends = "gardner"\nstalemate = "stalemated-side-loses"\n'
@@ -93,6 +95,8 @@ def test_each_edit_is_a_revision_with_as_much_training_as_the_first(tried):
     assert len({it.positions for it in manifest.runs(tried.out)}) == 1
     assert azrun.results(tried.out).focus == ("my game-3", "my game-2")
     assert all(name in " ".join(report.answer) for name in ("my game-3", "my game-2", "gardner"))
+    played, _ = opponents.choose(tried.out, None, None, None, False)
+    assert played.name == Library(tried.out).contents()["trained"][0] == "my game-3"
 
 
 def test_unchanged_rules_get_more_games_and_no_training(tried):
