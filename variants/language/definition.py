@@ -174,7 +174,7 @@ def _check_explicit(rules: Rules) -> None:
         turn = fields[1] if fields[1:] else "w"
         raise VariantError(
             f'it does not say who may castle. End it in " {turn} KQkq" for both sides and wings, '
-            f'or in " {turn} -" for nobody',
+            "or write castling = false",
             key="start",
         )
     for name in ("extinction", "goal", "row"):
