@@ -18,7 +18,7 @@ SETTINGS_BY_MINUTES: dict[float, dict[str, Any]] = {
         "self_play": {"simulations": 32, "considered_moves": 12, "td_lambda": 0.92},
         "learner": {"batch": 512, "rate": 1.2e-3, "window_limit": 1_000_000},
     },
-    20: {
+    30: {
         "training": {"largest_generation": 100_000},
         "network": {"width": 512},
         "self_play": {
