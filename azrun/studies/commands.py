@@ -21,7 +21,7 @@ from azrun.studies.experiments import reporting
 from azrun.studies.planning import Request
 from azrun.studies.running import PathLike, Report
 from azrun.studies.study_file import choose_variants, read_study_file
-from azrun.training import budget, pace, starts
+from azrun.training import budget, candidates, pace, starts
 from azrun.training.schedule import extended
 from azrun.workers.warmup import compile_kernels
 from variants import Variant, load
@@ -63,7 +63,7 @@ def study(
         raise StudyError("Give --scratch or --from, not both.")
     if runs is not None and not 1 <= runs <= MOST_RUNS:
         raise StudyError(f"Runs must be from 1 to {MOST_RUNS}, not {runs}.")
-    source = None if start_from is None else os.fspath(start_from)
+    source = candidates.source_of(start_from)
     options = {"variants": names, "baseline": baseline, "seed": seed, "runs": runs, "from": source}
     command = running.command_line("study", preset, **options)
     command += " --scratch" if scratch else ""
@@ -124,12 +124,12 @@ def train(
     paths = [Path(it).expanduser() for it in games]
     if paths and (scheduler or not minutes):
         raise StudyError("--games goes with neither --scheduler nor --minutes 0.")
-    source = None if start_from is None else os.fspath(start_from)
+    source = candidates.source_of(start_from)
     if minutes or not source:
         running.check_minutes(minutes, MOST_MINUTES)
     rules = variant if isinstance(variant, Variant) else load(variant)
     folder, workers = Path(out).expanduser(), running.count_of(workers, scheduler)
-    given = None if preset is None else read_study_file(preset).settings
+    given = None if preset is None else read_study_file(preset)
     options = {"out": out, "minutes": f"{minutes:g}", "preset": preset, "seed": seed}
     command = running.command_line(
         "train", running.reference_to(variant), **options, **{"from": source}
@@ -148,7 +148,9 @@ def train(
         old = planning.stored_manifest(folder)
         if old and old.positions_a_minute is None:
             raise StudyError(f"{folder} holds a study: `{old.typed}`. Give --out a new folder.")
-        chosen = given or (old.settings if old else None)
+        chosen = old.settings if old else None
+        if given:
+            chosen = planning.settings_for_training(folder, given, listener)
         if paths:
             from azrun.studies import imitation
 

@@ -9,6 +9,7 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import metadata
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -94,19 +95,41 @@ def settings_for(
 ) -> StudySettings:
     """A folder that was made with a preset goes on with its own settings, if the preset changes."""
     asked = starts.from_scratch(study_file.settings) if scratch else study_file.settings
-    if study_file.path.parent != PRESETS or (old := stored_manifest(folder)) is None:
-        return asked
-    words = [word.lower() for word in shlex.split(old.command)]
-    if words[1:3] != ["study", study_file.path.stem] or ("--scratch" in words) != scratch:
+    old = _made_with(folder, study_file, "study")
+    if old is None or ("--scratch" in shlex.split(old.command)) != scratch:
         return asked
     training = old.settings.training
     if training.runs == training.fill_to_agents // len(old.settings.variants):  # it was filled up
         training = training.model_copy(update={"runs": min(training.runs, asked.training.runs)})
     kept = old.settings.model_copy(update={"seed": asked.seed, "training": training})
+    _tell_if_changed(folder, kept, asked, listener)
+    return kept
+
+
+def settings_for_training(folder: Path, study_file: StudyFile, listener: Listener) -> StudySettings:
+    """Likewise for `azrun train --preset`, which has its own seed, runs, budget and start."""
+    asked = study_file.settings
+    if (old := _made_with(folder, study_file, "--preset")) is None:
+        return asked
+    own = {"seed": old.settings.seed, "training": old.settings.training}
+    _tell_if_changed(folder, old.settings, asked.model_copy(update=own), listener)
+    return old.settings
+
+
+def _made_with(folder: Path, study_file: StudyFile, after: str) -> Manifest | None:
+    """The folder's manifest, if its command named this preset after that word."""
+    if study_file.path.parent != PRESETS or (old := stored_manifest(folder)) is None:
+        return None
+    words = pairwise(shlex.split(old.command.lower()))
+    return old if (after, study_file.path.stem) in words else None
+
+
+def _tell_if_changed(
+    folder: Path, kept: StudySettings, asked: StudySettings, listener: Listener
+) -> None:
     if kept.model_dump(exclude=_RESOLVED) != asked.model_dump(exclude=_RESOLVED):
         text = "goes on with its own settings, which are no longer the preset's"
         listener(Notice(f"{folder} {text}. For those, give --out a new folder."))
-    return kept
 
 
 def check_fits(folder: Path, request: Request) -> None:

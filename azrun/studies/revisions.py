@@ -1,7 +1,6 @@
 """The designer's loop: a study whose variants are the revisions of one rule file."""
 
 import copy
-import os
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -56,7 +55,7 @@ def try_rules(
     stem, workers = _stem(variant, rules), running.count_of(workers, scheduler)
     folder = running.DEFAULT_FOLDER / f"try-{file_name(stem)}"
     folder = folder if out is None else Path(out).expanduser()
-    source = None if start_from is None else os.fspath(start_from)
+    source = candidates.source_of(start_from)
     options = {"out": out, "baseline": baseline, "seed": seed}
     command = running.command_line("try", running.reference_to(variant), **options)
 

@@ -1,5 +1,6 @@
 """The trained agents that a variant's runs could start from."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -64,6 +65,14 @@ def generalist() -> Candidate:
     size = network_for(shipped.rules(), StudySettings()).generalist_size
     assert size is not None
     return Candidate(GENERALIST, GENERALIST, 1, size, None, [], GENERALIST_SOFTER)
+
+
+def source_of(given: str | os.PathLike[str] | None) -> str | None:
+    """As `--from` takes it. A path always means a folder."""
+    if given is None or isinstance(given, str):
+        return given
+    text = os.fspath(given)
+    return f"./{text}" if text in (GENERALIST_NAME, shipped.NAME) else text
 
 
 def from_source(source: str, variant: Variant) -> list[Candidate]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shlex
 from dataclasses import dataclass
 from itertools import count
@@ -45,7 +44,7 @@ class Options:
 
     @property
     def source(self) -> str | None:
-        return None if self.start_from is None else os.fspath(self.start_from)
+        return candidates.source_of(self.start_from)
 
 
 def conduct(design: Design, reference: str, options: Options) -> Report:

@@ -63,6 +63,24 @@ def test_minutes_from_a_parent_learn_at_its_gentler_rate(lab, no_workers, machin
     assert highest == pytest.approx(manifest.settings.learner.rate / 2)
 
 
+@pytest.mark.usefixtures("no_health")
+def test_a_run_outlasts_a_change_of_its_preset(lab, no_workers, machine, monkeypatch):
+    for module in ("study_file", "planning"):
+        monkeypatch.setattr(f"azrun.studies.{module}.PRESETS", lab.folder)
+    said = []
+    train = partial(
+        azrun.train, "gardner", out=lab.out, preset="tiny", workers=1, listener=said.append
+    )
+    lab.file()
+    train(minutes=0.1)
+    first = train(minutes=0.1)
+    assert "its own settings" not in str(said)
+    lab.file(learner={"batch": 64})
+    assert train(minutes=0.2) != first
+    assert read_manifest(lab.out).settings.learner.batch != 64
+    assert "its own settings" in str(said)
+
+
 def test_a_stopped_run_spends_what_is_left_and_more_minutes_add_to_it(lab, no_workers, machine):
     def stop(event):
         if machine.seconds > 35:

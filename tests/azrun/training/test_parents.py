@@ -2,6 +2,7 @@
 
 import pickle
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -155,6 +156,7 @@ def test_a_folder_of_the_same_name_does_not_replace_the_generalist(finished, mon
     monkeypatch.chdir(finished.folder)
     finished.out.rename("generalist")
     gardner = variants.load("gardner")
+    assert candidates.source_of(Path("generalist")) == "./generalist"
     assert [it.name for it in candidates.from_source("generalist", gardner)] == ["the generalist"]
     assert [it.name for it in candidates.from_source("./generalist", gardner)] == [
         "gardner in generalist"
