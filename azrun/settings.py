@@ -197,9 +197,9 @@ class OpeningSettings(Settings):
     plies: int | None = Field(
         None, ge=0, le=100, description="By default 8 (broad) or 20 (visits); fewer in short games."
     )
-    simulations: int = Field(24, ge=1, le=100_000, description="broad: spent on every legal move.")
+    simulations: int = Field(24, ge=1, le=100_000, description="Spent on every legal move.")
     margin: float = Field(
-        0.08, ge=0, le=2, description="broad: a sound move is this close to the best, in [-1, 1]."
+        0.08, ge=0, le=2, description="A sound move is this close to the best, in [-1, 1]."
     )
 
 

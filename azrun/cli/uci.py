@@ -11,7 +11,8 @@ from azrun.cli.progress import Display
 from azrun.cli.studies import TrustHooks
 
 AgentVariant = Annotated[
-    str | None, typer.Argument(metavar="VARIANT", help="Needed if the folder holds several.")
+    str | None,
+    typer.Argument(metavar="VARIANT", help="By default its only one, or latest revision."),
 ]
 RunNumber = Annotated[int | None, typer.Option(metavar="N", help="By default, the first run.")]
 

@@ -14,7 +14,7 @@ from typing import TextIO, cast, get_args
 from azrun.events import Listener, ignore
 from azrun.search.deep.search import DeepSearch
 from azrun.settings import SearchName
-from azrun.store.agents import find_agent
+from azrun.store.agents import default_variant, find_agent
 from azrun.store.manifest import read_manifest
 from azrun.uci.background import Background, is_done
 from azrun.uci.names import CHESS, uci_names
@@ -56,7 +56,9 @@ class Server:
         self._find = partial(
             find_agent, folder, run=run, checkpoint=checkpoint, trust_hooks=trust_hooks
         )
-        self._settings = read_manifest(Path(folder).expanduser()).settings
+        path = Path(folder).expanduser()
+        manifest = read_manifest(path)
+        self._settings = manifest.settings
         self._player: Player | None = None
         self._which: SearchName = "auto"
         self._board: Board | None = None
@@ -65,14 +67,13 @@ class Server:
         self._listener, self._background = listener, Background()
         self._heard = 0.0  # the time at which the command in hand came
 
-        held = self._settings.variants
-        if variant not in held and (variant is not None or len(held) > 1):
-            self._find(variant)  # says what there is to choose from
+        held, own = self._settings.variants, variant or default_variant(path, manifest)
+        if own not in held:
+            self._find(own)  # says what there is to choose from
         self._names = {alias: name for name in held for alias in uci_names(name)}
         self._names |= {name: name for name in held}
         if _SHUFFLED_CHESS in held:  # interfaces ask for it as chess, with UCI_Chess960
             self._names.setdefault(CHESS, _SHUFFLED_CHESS)
-        own = variant or held[0]
         self._chosen = self._default = next(n for n in uci_names(own) if self._names[n] == own)
         self._options = {name: spin[0] for name, spin in SPINS.items()} | dict.fromkeys(CHECKS, 0)
         self._seated = own, False

@@ -1,5 +1,6 @@
 """`azrun try`."""
 
+import io
 import shutil
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from azrun.store.manifest import read_manifest
 from azrun.studies import revisions, sizing
 from azrun.studies.study_file import read_study_file
 from azrun.training import trial
+from azrun.uci.server import Server
 from azrun.web.library import Library
 from tests.azrun.support.lab import InThisProcess, Lab
 
@@ -97,6 +99,9 @@ def test_each_edit_is_a_revision_with_as_much_training_as_the_first(tried):
     assert all(name in " ".join(report.answer) for name in ("my game-3", "my game-2", "gardner"))
     played, _ = opponents.choose(tried.out, None, None, None, False)
     assert played.name == Library(tried.out).contents()["trained"][0] == "my game-3"
+    spoken = io.StringIO()
+    Server(tried.out, None, None, None, False, spoken).serve(["uci"])
+    assert "id name azrun (my game-3, " in spoken.getvalue()
 
 
 def test_unchanged_rules_get_more_games_and_no_training(tried):
