@@ -14,9 +14,9 @@ from analysis.wording import MISSING, number, percent, points
 from scripts.reference import quoted
 from scripts.reference.agreement import difference, interval, rank_correlation, standing
 
-SCRATCH = "from-scratch"
 _MEASURES = {"draw_rate": "Draw rate", "white_score": "White's score"}
 _fine = partial(number, digits=2)
+SOURCES = ("summary", "tables/piece-values", "tables/diversity", "tables/new-rule")
 
 
 def by_variant(folder: Path, name: str) -> pd.DataFrame:
@@ -71,8 +71,8 @@ def _correlations(folder: Path) -> str:
             if measure == "draw_rate" or rung["headline"].all():
                 measured, sampled = rank_correlation(rung, measure)
                 ends = (f"{_fine(it.low)} to {_fine(it.high)}" for it in (measured, sampled))
-                rows.append((label, budget.label, _fine(measured.estimate), *ends))
-    header = ("Measure", "Simulations", "Correlation", "For these rules", "For rules like them")
+                rows.append((label, str(budget), _fine(measured.estimate), *ends))
+    header = ("Measure", "Search", "Correlation", "For these rules", "For rules like them")
     return markdown(header, rows)
 
 
@@ -85,7 +85,7 @@ def _ladder(folder: Path) -> str:
             rows.insert(0, (f"{name}: draw rate", *cells))
         else:
             rows.append((name, *(_change(difference(row, "draw_rate")) for row in rungs)))
-    return markdown(("Simulations a move", *(budget.label for budget in budgets)), rows)
+    return markdown(("With", *map(str, budgets)), rows)
 
 
 def _piece_values(folder: Path) -> str:
@@ -111,28 +111,13 @@ def _entropy(folder: Path) -> str:
     return markdown(("Rules", "Ours, in nats", "Our difference", "Quoted"), rows)
 
 
-def _use(row: pd.Series) -> list[str]:
-    return [ranged(interval(row, key), percent) for key in ("games_with_new_move", "new_moves")]
-
-
 def _new_rule(folder: Path) -> str:
     table = by_variant(folder, "tables/new-rule")
-    rows = [
-        (name, *_use(row), row["kinds"], quoted.NEW_RULE.get(name, MISSING))
-        for name, row in table[table["new_moves"] > 0].iterrows()
-    ]
-    return markdown(("Rules", "Games with a new move", "Of all moves", "Kinds", "Quoted"), rows)
-
-
-def _from_scratch(folder: Path) -> str:
-    rows, starts = [], {"shipped agents": folder, "random weights": folder / SCRATCH}
-    for name in by_variant(folder / SCRATCH, "tables/new-rule").index:
-        for start, study in starts.items():
-            row, use = headline(study).loc[name], by_variant(study, "tables/new-rule").loc[name]
-            changes = (_change(difference(row, measure)) for measure in _MEASURES)
-            rows.append((name, start, *changes, *_use(use)))
-    header = ("Rules", "From", *_MEASURES.values(), "Games with a new move", "Of all moves")
-    return markdown(header, rows)
+    rows = []
+    for name, row in table[table["new_moves"] > 0].iterrows():
+        use = (ranged(interval(row, key), percent) for key in ("games_with_new_move", "new_moves"))
+        rows.append((name, *use, quoted.NEW_RULE.get(name, MISSING)))
+    return markdown(("Rules", "Games with a new move", "Of all moves", "Quoted"), rows)
 
 
 TABLES: dict[str, Callable[[Path], str]] = {
@@ -143,5 +128,4 @@ TABLES: dict[str, Callable[[Path], str]] = {
     "piece-values": _piece_values,
     "entropy": _entropy,
     "new-rule": _new_rule,
-    "from-scratch": _from_scratch,
 }
